@@ -1,0 +1,1 @@
+"""Counting the solutions of an empty board, in units that any process can take."""

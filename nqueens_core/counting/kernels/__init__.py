@@ -1,0 +1,1 @@
+"""The compiled searches. Only this package imports Numba."""

@@ -1,0 +1,34 @@
+"""The sizes that the project accepts, and the checks that refuse the rest."""
+
+import operator
+from typing import SupportsIndex
+
+PIECES = ("queen", "rook")
+MOST_COUNTED = {"queen": 32, "rook": 1_000}
+MOST_ROOKS_SEARCHED = 20
+LARGEST_BOARD = 1_000_000
+LARGEST_GRID = 2_000  # for the forms that grow as n^2
+LARGEST_DRAWING = 200
+LARGEST_SEARCH = 10_000  # open rows
+LARGEST_FILE = 64 << 20
+
+
+def whole_number(value: SupportsIndex, what: str) -> int:
+    try:
+        return operator.index(value)
+    except TypeError:
+        raise ValueError(f"{what} must be a whole number, not {value!r}") from None
+
+
+def checked_size(n: SupportsIndex, limit: int, purpose: str) -> int:
+    size = whole_number(n, "n")
+    if size < 0:
+        raise ValueError(f"n must be 0 or more, not {size}")
+    if size > limit:
+        raise ValueError(f"n={size:,} is past the limit of {limit:,} for {purpose}")
+    return size
+
+
+def check_piece(piece: str) -> None:
+    if piece not in PIECES:
+        raise ValueError(f"piece must be 'queen' or 'rook', not {piece!r}")
