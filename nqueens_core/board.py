@@ -1,0 +1,196 @@
+"""A board and its conflict checks."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import TypeVar
+
+from nqueens_core import drawing, notation
+from nqueens_core.limits import LARGEST_BOARD, LARGEST_DRAWING, LARGEST_GRID, check_piece, checked_size, whole_number
+from nqueens_core.position import Conflict, Position, Square
+
+Item = TypeVar("Item")
+
+# Each kind of line, and the index of the one through a square.
+_LINES: dict[str, Callable[[int, int], int]] = {
+    "row": lambda row, column: row,
+    "column": lambda row, column: column,
+    "major diagonal": lambda row, column: column - row,
+    "minor diagonal": lambda row, column: column + row,
+}
+
+
+def _kinds_of_line(piece: str) -> list[str]:
+    check_piece(piece)
+    return list(_LINES) if piece == "queen" else ["row", "column"]
+
+
+def _listed(values: Iterable[Item], what: str) -> list[Item]:
+    try:
+        return list(values)
+    except TypeError:
+        raise ValueError(f"{what} must be a list, not {values!r}") from None
+
+
+def _square(n: int, square: Iterable[int]) -> Square:
+    try:
+        row, column = square
+    except (TypeError, ValueError):
+        raise ValueError(f"a square is (row, column), not {square!r}") from None
+    row, column = whole_number(row, "a row"), whole_number(column, "a column")
+    if not (0 <= row < n and 0 <= column < n):
+        raise ValueError(f"({row}, {column}) is off the {n}x{n} board")
+    return row, column
+
+
+def _squares(n: int, squares: Iterable[Iterable[int]]) -> tuple[Square, ...]:
+    return tuple(dict.fromkeys(sorted(_square(n, square) for square in _listed(squares, "the squares"))))
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Board:
+    """An n x n board with pieces on `squares`, legal or not, and none allowed on `blocked`.
+
+    A square is (row, column), from 0, with row 0 at the top. A line is in conflict when it holds two pieces or more.
+    """
+
+    n: int
+    squares: tuple[Square, ...]
+    blocked: tuple[Square, ...]
+
+    def __init__(self, n: int, squares: Iterable[Iterable[int]] = (), *, blocked: Iterable[Iterable[int]] = ()) -> None:
+        n = checked_size(n, LARGEST_BOARD, "a board")
+        object.__setattr__(self, "n", n)
+        object.__setattr__(self, "squares", _squares(n, squares))
+        object.__setattr__(self, "blocked", _squares(n, blocked))
+        if clashes := set(self.blocked).intersection(self.squares):
+            raise ValueError(f"a piece stands on the blocked square {min(clashes)}")
+
+    @classmethod
+    def from_rows(cls, matrix: Iterable[Iterable[int]]) -> "Board":
+        rows = [_listed(row, "a row") for row in _listed(matrix, "the matrix")]
+        for r, row in enumerate(rows):
+            if len(row) != len(rows):
+                raise ValueError(f"row {r} has {len(row)} cells, but the matrix has {len(rows)} rows")
+            if odd := [cell for cell in row if cell not in (0, 1)]:
+                raise ValueError(f"row {r} holds {odd[0]!r}; a cell is 0 or 1")
+        return cls(len(rows), [(r, c) for r, row in enumerate(rows) for c, cell in enumerate(row) if cell])
+
+    @classmethod
+    def from_columns(cls, columns: Iterable[int]) -> "Board":
+        """The column of each row's piece, from 0."""
+        listed = _listed(columns, "the columns")
+        return cls(len(listed), enumerate(listed))
+
+    @classmethod
+    def parse(cls, text: str, *, n: int | None = None, base: int | None = None) -> "Board":
+        """Read any notation in docs/boards.md. `n` and `base` settle what the text leaves open."""
+        size, squares, blocked = notation.parse(text, n, base)
+        return cls(size, squares, blocked=blocked)
+
+    def rows(self) -> list[list[int]]:
+        return drawing.cells(self._position, 1, 0, 0)
+
+    def columns(self) -> list[int]:
+        if len(self.squares) != self.n or self.has_any_row_conflicts():
+            raise ValueError("only a board with exactly one piece in each row has a list of columns")
+        return [column for _, column in self.squares]
+
+    def toggle(self, row: int, column: int) -> "Board":
+        return Board(self.n, set(self.squares) ^ {_square(self.n, (row, column))}, blocked=self.blocked)
+
+    def iter_conflicts(self, piece: str = "queen") -> Iterator[Conflict]:
+        """The attacking pairs, line by line. A piece between two others does not shield them."""
+        for kind in _kinds_of_line(piece):
+            crowded: dict[int, list[Square]] = {index: [] for index in self._crowded[kind]}
+            for square in self.squares if crowded else ():
+                crowded.get(_LINES[kind](*square), []).append(square)
+            for line in crowded.values():
+                yield from combinations(line, 2)
+
+    def conflicts(self, piece: str = "queen") -> list[Conflict]:
+        return sorted(self.iter_conflicts(piece))
+
+    def count_conflicts(self, piece: str = "queen") -> int:
+        return sum(size * (size - 1) // 2 for kind in _kinds_of_line(piece) for size in self._crowded[kind].values())
+
+    def is_solution(self, piece: str = "queen") -> bool:
+        return self.count_conflicts(piece) == 0 and len(self.squares) == self.n
+
+    def has_row_conflict_at(self, i: int) -> bool:
+        return self._is_crowded("row", i, range(self.n))
+
+    def has_col_conflict_at(self, i: int) -> bool:
+        return self._is_crowded("column", i, range(self.n))
+
+    def has_major_diagonal_conflict_at(self, i: int) -> bool:
+        """The diagonal on which column - row is i."""
+        return self._is_crowded("major diagonal", i, range(1 - self.n, self.n))
+
+    def has_minor_diagonal_conflict_at(self, i: int) -> bool:
+        """The diagonal on which column + row is i."""
+        return self._is_crowded("minor diagonal", i, range(2 * self.n - 1))
+
+    def has_any_row_conflicts(self) -> bool:
+        return bool(self._crowded["row"])
+
+    def has_any_col_conflicts(self) -> bool:
+        return bool(self._crowded["column"])
+
+    def has_any_major_diagonal_conflicts(self) -> bool:
+        return bool(self._crowded["major diagonal"])
+
+    def has_any_minor_diagonal_conflicts(self) -> bool:
+        return bool(self._crowded["minor diagonal"])
+
+    def has_any_rooks_conflicts(self) -> bool:
+        return self.count_conflicts("rook") > 0
+
+    def has_any_queens_conflicts(self) -> bool:
+        return self.count_conflicts("queen") > 0
+
+    def has_any_queen_conflicts_on(self, row: int, column: int) -> bool:
+        """Is any of this square's four lines in conflict?"""
+        square = _square(self.n, (row, column))
+        return any(index(*square) in self._crowded[kind] for kind, index in _LINES.items())
+
+    def to_text(self, form: str = "grid", piece: str = "queen") -> str:
+        """The board as grid, columns, matrix, fen or svg."""
+        check_piece(piece)
+        drawing.check_form(form, self.n)
+        if form == "columns":
+            return " ".join(map(str, self.columns())) or "[]"
+        if form == "svg":
+            return drawing.svg(self._position, piece, self.iter_conflicts(piece))
+        if form == "matrix":
+            return str(self.rows()).replace(" ", "")
+        return (drawing.grid if form == "grid" else drawing.fen)(self._position, piece)
+
+    def __str__(self) -> str:
+        return self.to_text() if self.n <= LARGEST_GRID else f"<{self.n}x{self.n} board, {len(self.squares)} pieces>"
+
+    def __repr__(self) -> str:
+        blocked = f", blocked={list(self.blocked)}" if self.blocked else ""
+        return f"Board({self.n}, {list(self.squares)}{blocked})"
+
+    def _repr_svg_(self) -> str | None:
+        return self.to_text("svg") if self.n <= LARGEST_DRAWING else None
+
+    @property
+    def _position(self) -> Position:
+        return Position(self.n, self.squares, self.blocked)
+
+    @cached_property
+    def _crowded(self) -> dict[str, dict[int, int]]:
+        """For each kind of line, the pieces on each that is in conflict."""
+        return {
+            kind: {line: size for line, size in Counter(index(*square) for square in self.squares).items() if size > 1}
+            for kind, index in _LINES.items()
+        }
+
+    def _is_crowded(self, kind: str, index: int, lines: range) -> bool:
+        if whole_number(index, f"a {kind}") not in lines:
+            raise ValueError(f"the {self.n}x{self.n} board has no {kind} {index}")
+        return index in self._crowded[kind]

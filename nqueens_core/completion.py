@@ -1,0 +1,212 @@
+"""Completes a board by a depth-first search that fills the most constrained row or column first.
+
+Only the open rows and columns take part. Lines 0..m-1 are the open rows, lines m..2m-1 the open columns,
+and a square is where a row line crosses a column line. The search stops every few milliseconds with its
+stack intact, so that its caller can keep time and hand out solutions one by one.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from nqueens_core.board import Board
+from nqueens_core.counting.kernels.compiler import Array, helper, kernel
+from nqueens_core.counting.kernels.startup import make_ready
+from nqueens_core.position import Square
+
+WORK_A_TURN = 200_000  # placing a piece costs one for each open row
+FINISHED = -1
+LINE, ACROSS, RANK = range(3)  # the columns of the stack
+
+
+class _State(NamedTuple):
+    n: int
+    diagonals_attack: bool
+    in_order: bool
+    place: Array  # of each line on the board
+    column_line: Array  # of each board column, offset by n, or 0 where none is open
+    blocked: Array  # [row line, column line - m]; it has no rows if no square is blocked
+    attacked: Array  # [rising or falling, diagonal]
+    lines: Array  # [rows or columns]: those from index `depth` on are still open
+    free: Array  # how many squares of each open line can still take a piece
+    stack: Array  # [depth]: the line being filled, the line across it where the piece stands, and that choice's rank
+    depth: Array
+
+
+@helper
+def _is_free(state: _State, row: int, column: int) -> bool:
+    """For two open lines."""
+    r, c = state.place[row], state.place[column]
+    if state.attacked[0, r + c] | state.attacked[1, c - r + state.n]:
+        return False
+    return len(state.blocked) == 0 or not state.blocked[row, column - len(state.blocked)]
+
+
+@helper
+def _count_attacked(state: _State, depth: int, row: int, column: int, change: int) -> None:
+    """Add `change` to the free squares of the open lines, for each that a piece here would attack."""
+    r, c = state.place[row], state.place[column]
+    for i in range(depth + 1, len(state.stack)):
+        other_row, other_column = state.lines[0, i], state.lines[1, i]
+        state.free[other_column] += change * _is_free(state, row, other_column)
+        state.free[other_row] += change * _is_free(state, other_row, column)
+        if state.diagonals_attack:
+            for slope in (-1, 1):
+                across = state.column_line[state.n + c + slope * (state.place[other_row] - r)]
+                if across and _is_free(state, other_row, across):
+                    state.free[other_row] += change
+                    state.free[across] += change
+
+
+@helper
+def _close(lines: Array, depth: int, line: int) -> None:
+    i = depth
+    while lines[i] != line:
+        i += 1
+    lines[i], lines[depth] = lines[depth], line
+
+
+@helper
+def _set_piece(state: _State, depth: int, present: bool) -> None:
+    """Place the piece that the stack names at this depth, or take it back."""
+    line, across = state.stack[depth, LINE], state.stack[depth, ACROSS]
+    row, column = min(line, across), max(line, across)
+    r, c = state.place[row], state.place[column]
+    if present:
+        _close(state.lines[0], depth, row)
+        _close(state.lines[1], depth, column)
+        _count_attacked(state, depth, row, column, -1)
+    state.column_line[state.n + c] = 0 if present else column
+    state.attacked[0, r + c] = state.attacked[1, c - r + state.n] = present and state.diagonals_attack
+    if not present:
+        _count_attacked(state, depth, row, column, 1)
+
+
+@helper
+def _rank(state: _State, line: int, scarce_first: bool) -> int:
+    return int(line + len(state.free) * state.free[line] * scarce_first)
+
+
+@helper
+def _choose_line(state: _State, depth: int) -> int:
+    """The line with the fewest free squares. To keep the order, the top open row unless a line leaves no choice."""
+    top = state.lines[0, depth]
+    best = _rank(state, top, True)
+    for i in range(depth, len(state.stack)):
+        best = min(best, _rank(state, state.lines[0, i], True), _rank(state, state.lines[1, i], True))
+        top = min(top, state.lines[0, i])
+    line = best % len(state.free)
+    return int(top if state.in_order and state.free[line] > 1 else line)
+
+
+@helper
+def _next_choice(state: _State, depth: int) -> int:
+    """The rank of the line across the next free square of this depth's line, or -1."""
+    line, last, best = state.stack[depth, LINE], state.stack[depth, RANK], -1
+    for across in state.lines[int(line < len(state.stack)), depth:]:
+        rank = _rank(state, across, not state.in_order)
+        if rank > last and (best < 0 or rank < best) and _is_free(state, min(line, across), max(line, across)):
+            best = rank
+    return best
+
+
+@kernel
+def _count_free(state: _State) -> None:
+    for row in state.lines[0]:
+        for column in state.lines[1]:
+            if _is_free(state, row, column):
+                state.free[row] += 1
+                state.free[column] += 1
+
+
+@kernel
+def _advance(state: _State, work: int, stop_at_solution: bool) -> int:
+    """Search until the work is spent, and return the number of solutions met."""
+    stack, depth, solutions = state.stack, state.depth[0], 0
+    while work > 0 and depth != FINISHED:
+        if depth == len(stack):
+            solutions, depth = solutions + 1, depth - 1
+            if stop_at_solution:
+                break
+            continue
+        if stack[depth, RANK] < 0:
+            stack[depth, LINE] = _choose_line(state, depth)
+        else:
+            _set_piece(state, depth, False)
+        stack[depth, RANK] = _next_choice(state, depth)
+        if stack[depth, RANK] < 0:
+            depth -= 1
+            continue
+        stack[depth, ACROSS] = stack[depth, RANK] % len(state.free)
+        _set_piece(state, depth, True)
+        work, depth = work - (len(stack) - depth), depth + 1
+    state.depth[0] = depth
+    return solutions
+
+
+def _start(board: Board, piece: str, rows: list[int], columns: list[int], in_order: bool) -> _State:
+    n, m = board.n, len(rows)
+    row_line, column_line = np.full(n, -1), np.zeros(3 * n, np.int64)
+    row_line[rows], column_line[n + np.array(columns, int)] = range(m), range(m, 2 * m)
+    blocked, attacked = np.zeros((m if board.blocked else 0, m), np.bool_), np.zeros((2, 2 * n), np.bool_)
+    r, c = np.array(board.blocked, int).reshape(-1, 2).T
+    still_open = (row_line[r] >= 0) & (column_line[n + c] > 0)
+    blocked[row_line[r[still_open]], column_line[n + c[still_open]] - m] = True
+    if piece == "queen":
+        r, c = np.array(board.squares, int).reshape(-1, 2).T
+        attacked[0, r + c] = attacked[1, c - r + n] = True
+    state = _State(
+        n,
+        piece == "queen",
+        in_order,
+        np.array(rows + columns, np.int64),
+        column_line,
+        blocked,
+        attacked,
+        lines=np.arange(2 * m).reshape(2, m),
+        free=np.zeros(2 * m, np.int64),
+        stack=np.full((m, 3), -1, np.int64),
+        depth=np.zeros(1, np.int64),
+    )
+    _count_free(state)
+    return state
+
+
+@cache
+def _prepare() -> None:
+    lines = list(range(6))
+    make_ready("completion", lambda: _advance(_start(Board(6), "queen", lines, lines, False), 10_000, False) == 4)
+
+
+class Search:
+    """For a board with no conflict, whose open rows and columns are given in rising order."""
+
+    def __init__(
+        self,
+        board: Board,
+        piece: str,
+        rows: list[int],
+        columns: list[int],
+        in_order: bool = False,
+        seed: int | None = None,
+    ) -> None:
+        _prepare()
+        if seed is not None:
+            shuffle = np.random.default_rng(seed).permutation
+            rows, columns = shuffle(rows).tolist(), shuffle(columns).tolist()
+        self._state = _start(board, piece, rows, columns, in_order)
+        self.turns_to_fill_the_board = 1 + len(rows) ** 2 * 2 // 3 // WORK_A_TURN  # and to backtrack a while
+
+    @property
+    def is_finished(self) -> bool:
+        return bool(self._state.depth[0] == FINISHED)
+
+    def advance(self, stop_at_solution: bool) -> int:
+        """Take one turn, and return the number of solutions met."""
+        return _advance(self._state, WORK_A_TURN, stop_at_solution)
+
+    def squares(self) -> list[Square]:
+        """The pieces that the search has added, just after it stopped at a solution."""
+        lines = np.sort(self._state.stack[:, [LINE, ACROSS]], axis=1)
+        return [(row, column) for row, column in self._state.place[lines].tolist()]
