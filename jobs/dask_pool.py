@@ -13,7 +13,7 @@ from jobs.tasks import Result, Task, code_fingerprint, perform
 
 log = logging.getLogger(__name__)
 
-CONNECT_SECONDS = 10
+FETCH_SECONDS = 10
 ROLL_CALL_SECONDS = 1.0
 
 
@@ -22,7 +22,7 @@ class DaskPool:
         self._address = address
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # its errors reach the user as ours
         try:
-            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            self._client = Client(address, set_as_default=False)
         except OSError as error:
             raise Failure(f"cannot reach a Dask scheduler at {address}: {error}") from error
         self._checks: dict[str, Any] = {}  # every worker seen, and the future of its fingerprint until that is read
@@ -79,7 +79,7 @@ class DaskPool:
     def _fetch(self, future: Any) -> Any:
         """A finished future's value, or else its error. The value dies with its worker, hence the time limit."""
         try:
-            return future.result(timeout=CONNECT_SECONDS)
+            return future.result(timeout=FETCH_SECONDS)
         except Exception as error:
             return error
 

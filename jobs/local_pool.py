@@ -83,7 +83,7 @@ class LocalPool:
         with signals.held():
             done = wait(self._tasks, POLL_SECONDS, FIRST_COMPLETED).done
             # The executor can miss the death of a worker that it has only just started.
-            died = not done and wait_for_exit([worker.sentinel for worker in self._workers], 0)
+            died = not done and bool(wait_for_exit([worker.sentinel for worker in self._workers], 0))
             ended: list[tuple[Task, Result | Lost]] = []
             for future in done:
                 error = future.exception()
@@ -103,5 +103,5 @@ class LocalPool:
         for worker in multiprocessing.active_children():
             worker.kill()  # a kernel cannot be interrupted, and what it was counting is simply counted again
         self._executor.shutdown(cancel_futures=True)
-        self._logs.close()
+        threading.Thread(target=self._logs.close).start()  # it takes 0.2 s to notice
         self._executor, self._workers, self._tasks = None, set(), {}

@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Never
 
 from tqdm import tqdm
 from tqdm.contrib.logging import logging_redirect_tqdm
@@ -22,7 +23,7 @@ def duration(seconds: float) -> str:
 
 
 class Progress:
-    def __init__(self, bar: "tqdm[None]", total: float, reused: float) -> None:
+    def __init__(self, bar: "tqdm[Never]", total: float, reused: float) -> None:
         self._bar, self._total, self._reused = bar, total, reused
         self._counted = 0.0
         self._started: float | None = None

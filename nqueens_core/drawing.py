@@ -19,9 +19,10 @@ FORMS = {
 MOST_ATTACKS_DRAWN = 2_000
 
 # Outlines in a unit square, so that no font is needed.
+_BASE = "M.22 .78H.78V.87H.22Z"
 OUTLINES = {
-    "queen": "M.24 .74L.13 .3L.33 .53L.35 .2L.45 .5L.5 .14L.55 .5L.65 .2L.67 .53L.87 .3L.76 .74ZM.22 .78H.78V.87H.22Z",
-    "rook": "M.25 .17H.36V.26H.45V.17H.55V.26H.64V.17H.75V.38L.66 .45L.69 .74H.31L.34 .45L.25 .38ZM.22 .78H.78V.87H.22Z",
+    "queen": "M.24 .74L.13 .3L.33 .53L.35 .2L.45 .5L.5 .14L.55 .5L.65 .2L.67 .53L.87 .3L.76 .74Z" + _BASE,
+    "rook": "M.25 .17H.36V.26H.45V.17H.55V.26H.64V.17H.75V.38L.66 .45L.69 .74H.31L.34 .45L.25 .38Z" + _BASE,
 }
 
 
@@ -60,7 +61,7 @@ def svg(position: Position, piece: str, conflicts: Iterable[Conflict]) -> str:
     dark = "".join(f"M{c} {r}h1v1h-1z" for r in range(n) for c in range(1 - r % 2, n, 2))
     return "\n".join(
         [
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {n} {n}" width="{pixels}" height="{pixels}" role="img">',
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {n} {n}" width="{pixels}" height="{pixels}">',
             f"<title>{n} by {n} board with {len(position.squares)} {piece}s</title>",
             f'<rect width="{n}" height="{n}" fill="#f1e4cc"/><path d="{dark}" fill="#c2a078"/>',
             *(f'<rect class="blocked" x="{c}" y="{r}" width="1" height="1" fill="#666"/>' for r, c in position.blocked),

@@ -33,7 +33,8 @@ def _recount(audit: Audit, ledger: Ledger, options: Namespace) -> None:
         for results in dispatch(pool, audit.sample(size, random.Random(options.seed))):
             for task, result in results:
                 record = ledger.record(task.plan.split, task.unit)
-                assert record and record.result
+                assert record
+                assert record.result
                 if record.result.counts == result.counts:
                     agreed += 1
                 else:

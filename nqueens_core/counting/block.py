@@ -1,6 +1,6 @@
 """A block: one box of terms of the color split's sum, described without reference to any search."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 ANY_COLUMN = -1
 
@@ -30,3 +30,32 @@ class Block:
 
     def left_over(self, sets: list[int], parity: int) -> list[int]:
         return [lines ^ (1 << self.lines(parity)) - 1 for lines in sets]
+
+    @property
+    def searches(self) -> int:
+        """The choices of even rows, odd rows and packed columns. Each covers all the probe columns."""
+        return len(self.even_rows) * len(self.odd_rows) * len(self.packed_columns)
+
+    def cut_down(self, sets: int, probe_sets: int | None = None) -> "Block":
+        """A block of the middle few sets of each kind, small enough for the scalar search."""
+
+        def middle(items: list[int], size: int | None = sets) -> list[int]:
+            return items if size is None else items[max(0, (len(items) - size) // 2) :][:size]
+
+        return replace(
+            self,
+            even_rows=middle(self.even_rows),
+            odd_rows=middle(self.odd_rows),
+            packed_columns=middle(self.packed_columns),
+            probe_columns=middle(self.probe_columns, probe_sets),
+            even_row_weights=middle(self.even_row_weights),
+            packed_weights=middle(self.packed_weights),
+            probe_weights=middle(self.probe_weights, probe_sets),
+        )
+
+    def halves(self) -> list["Block"]:
+        """Blocks that add up to this one, with every second set of packed columns each."""
+        return [
+            replace(self, packed_columns=self.packed_columns[first::2], packed_weights=self.packed_weights[first::2])
+            for first in range(min(2, len(self.packed_columns)))
+        ]

@@ -15,8 +15,6 @@ from nqueens_core.counting import tiles
 from nqueens_core.counting.block import Block
 from nqueens_core.counting.plan import Counts, Plan, Stratum
 
-LAST_NARROW_N = 24  # up to which table cells take 16 bits. A full cell raises; it never wraps.
-
 
 class ColorSplit(Plan):
     name = "color-split.1"
@@ -39,18 +37,13 @@ class ColorSplit(Plan):
 
     def size(self, unit: int) -> int:
         block, (family, _) = self.block(unit), self._leading_tiles[self.locate(unit)[0]]
-        kinds = block.even_rows, block.odd_rows, block.packed_columns, block.probe_columns
-        return math.prod(map(len, kinds)) * sum(family.placements)
-
-    @property
-    def _cell_type(self) -> str:
-        return "uint16" if self.n <= LAST_NARROW_N else "uint32"
+        return block.searches * len(block.probe_columns) * sum(family.placements)
 
     def prepare(self) -> None:
-        _prepare(register_bits(), self._cell_type)
+        _prepare(register_bits(), "uint16")
 
     def count(self, unit: int) -> Counts:
-        return count_block(self.block(unit), register_bits(), self._cell_type)
+        return count_block(self.block(unit))
 
     def recount(self, unit: int) -> Counts:
         from nqueens_core.counting.kernels import scalar_search
@@ -76,7 +69,16 @@ def _stratum(family: tiles.Family, even: int) -> Stratum:
     return Stratum(blocks, terms * nanoseconds * 1e-9 / blocks + 1e-3)
 
 
-def count_block(block: Block, bits: int, cell_type: str) -> Counts:
+def count_block(block: Block) -> Counts:
+    """Table cells take 16 bits, which keeps more of them in cache. A few blocks of the largest boards need 32."""
+    try:
+        return _count_block(block, register_bits(), "uint16")
+    except OverflowError:
+        _prepare(register_bits(), "uint32")
+        return _count_block(block, register_bits(), "uint32")
+
+
+def _count_block(block: Block, bits: int, cell_type: str) -> Counts:
     from nqueens_core.counting.kernels import lanes, vector_search
 
     if not block.probe_columns:  # every term here is counted with its image in another block
@@ -90,7 +92,7 @@ def _prepare(bits: int, cell_type: str) -> None:
 
     def counts_twelve_queens() -> bool:  # the smallest even board that takes both sweeps
         plan = ColorSplit(12)
-        counts = (count_block(plan.block(unit), bits, cell_type) for unit in range(plan.units))
+        counts = (_count_block(plan.block(unit), bits, cell_type) for unit in range(plan.units))
         return sum(map(sum, counts)) == published.QUEENS.values[plan.n]
 
     make_ready(f"color-split ({bits}-bit, {cell_type})", counts_twelve_queens)
@@ -105,6 +107,6 @@ def register_bits() -> int:
         _prepare(bits, "uint16")
         plan = ColorSplit(20)
         for unit in (plan.units // 4, plan.units // 2):  # one of each sweep
-            count_block(plan.block(unit), bits, "uint16")
+            _count_block(plan.block(unit), bits, "uint16")
 
     return fastest_register_bits(native_register_bits(), trial)

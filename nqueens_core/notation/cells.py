@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from nqueens_core.limits import LARGEST_BOARD, LARGEST_GRID
 from nqueens_core.notation.lines import EMPTY_MARKS, GRID_MARKS, Line, quoted
-from nqueens_core.position import BLOCKED, Position
+from nqueens_core.position import BLOCKED, Position, Square
 
 _NUMBER = re.compile(r"([0-9]{1,12})(?:\.0*)?")  # NumPy and spreadsheets write 1. and 1.0
 _EMPTY_CELL = re.compile(r"^[,;]|[,;] *[,;]|\t *\t")
@@ -83,7 +83,9 @@ def _column_list(rows: list[_Row], base: int | None) -> Position:
 
 
 def _square_table(rows: list[_Row]) -> Position:
-    n, squares, blocked = len(rows), [], []
+    n = len(rows)
+    squares: list[Square] = []
+    blocked: list[Square] = []
     if n > LARGEST_GRID:
         raise rows[LARGEST_GRID].line.error(
             f"a grid or matrix is limited to {LARGEST_GRID:,} rows; list the columns instead"

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any, cast
 
 from llvmlite import ir
+from llvmlite.binding import get_process_triple
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic as numba_intrinsic
@@ -19,6 +20,8 @@ LANE_BITS = 8
 WORD = 64
 WORDS = LANES * LANE_BITS // WORD
 SQUARE = 16  # lanes are transposed in squares of this side, which every instruction set can shuffle
+
+HAS_NEON = get_process_triple().startswith(("aarch64", "arm64"))
 
 Width = tuple[int, ...]
 Typed = tuple[Any, Callable[..., Any]]
@@ -126,7 +129,7 @@ def nonzero_words(_: Any, lanes: Any) -> Typed:
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         registers = cgutils.unpack_tuple(builder, arguments[0])
-        if builder.module.triple.startswith(("aarch64", "arm64")) and lanes.register.count == SQUARE:
+        if HAS_NEON and lanes.register.count == SQUARE:
             words = [_squeeze_with_neon(builder, registers)]
         else:
             words = [builder.bitcast(part, ir.VectorType(I64, WORDS // len(registers))) for part in registers]

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nqueens_core.counting.kernels.compiler import Array, helper, kernel, unsigned
+from nqueens_core.counting.kernels.compiler import Array, helper, kernel, signed, unsigned
 from nqueens_core.counting.kernels.lanes import WORD, WORDS, Width, load, lowest_bit, store
 from nqueens_core.counting.kernels.placements import COLUMN_BITS, GROUP_SHIFT, Placements
 from nqueens_core.counting.kernels.sieve import SieveIndex, index_by_sieve, select
@@ -73,7 +73,7 @@ def _link(columns: Array, shifts: Array, parts: int, planes: int, nodes: Array, 
                     nodes[1, count] = nodes[1, node] | nodes[1, square]
                     trie[node, column] = count
                     count += 1
-                node = np.int64(trie[unsigned(node), column])
+                node = signed(trie[unsigned(node), column])
             terms[probe] |= node << NODE_BITS * part
     return count
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nqueens_core.counting.kernels.compiler import Array, helper, kernel
+from nqueens_core.counting.kernels.compiler import Array, helper, kernel, unsigned
 from nqueens_core.counting.kernels.lanes import WORD, bit_count, lowest_bit
 
 _SAMPLE = 4096
@@ -107,5 +107,5 @@ def count_before(selected: Array, positions: Array, running: Array, counts: Arra
         running[word] = total
         total += bit_count(selected[word])
     for i in range(len(positions)):
-        word = np.uint64(positions[i]) // np.uint64(WORD)
+        word = unsigned(positions[i] // WORD)
         counts[i] = running[word] + bit_count(selected[word] & (1 << positions[i] % WORD) - 1)

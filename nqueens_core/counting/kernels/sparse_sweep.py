@@ -8,7 +8,7 @@ taken in rounds: one from every word, after which the words that still hold some
 import numpy as np
 
 from nqueens_core.counting.kernels.batches import Batches
-from nqueens_core.counting.kernels.compiler import Array, helper, kernel, unsigned
+from nqueens_core.counting.kernels.compiler import Array, helper, kernel, signed, unsigned
 from nqueens_core.counting.kernels.lanes import WORD, WORDS, Width, load, lowest_bit, nonzero_words
 from nqueens_core.counting.kernels.probes import Probes, fill_nodes, group_of, node_offset, shortlist
 from nqueens_core.counting.kernels.sieve import select
@@ -34,7 +34,8 @@ def _set_bits(words: Array, bases: Array, positions: Array) -> int:
             words[still], bases[still] = word, base
             still += unsigned(word != 0)
         count, live = count + live, still
-    return np.int64(count)
+    total: int = signed(count)
+    return total
 
 
 @helper

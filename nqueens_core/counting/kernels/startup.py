@@ -4,24 +4,32 @@ import logging
 import os
 import time
 from collections.abc import Callable
-from contextlib import nullcontext
-
-from filelock import FileLock
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 
 from nqueens_core.counting.kernels.compiler import CACHE_FOLDER, CPU_FEATURES
 
 log = logging.getLogger(__name__)
 
 REGISTER_BITS = (128, 256, 512)
+_VECTOR_FEATURES = ("+neon", 128, "NEON"), ("+sse2", 128, "SSE"), ("+avx2", 256, "AVX2"), ("+avx512bw", 512, "AVX-512")
+
+
+def _locked(path: Path) -> AbstractContextManager[object]:
+    from filelock import FileLock  # slow to import, and needed only on the first run
+
+    return FileLock(path)
 
 
 def make_ready(name: str, self_test: Callable[[], bool]) -> None:
     """Run `self_test`, which must call every kernel of this name with every type that it will be given."""
-    marker = CACHE_FOLDER and CACHE_FOLDER / f"{name}.compiled"
+    marker = CACHE_FOLDER / f"{name}.compiled" if CACHE_FOLDER else None
     # Two processes that write Numba's cache at once can pair one's index with the other's code.
-    with FileLock(CACHE_FOLDER / "lock") if CACHE_FOLDER and marker and not marker.exists() else nullcontext():
-        if not (marker and marker.exists()):
-            log.info("Compiling the %s search for this CPU%s", name, ", once" if marker else " (no cache is writable)")
+    with _locked(marker.with_name("lock")) if marker and not marker.exists() else nullcontext():
+        if marker is None:
+            log.info("Compiling the %s search; set NQUEENS_CACHE_DIR to a writable folder to do so only once", name)
+        elif not marker.exists():
+            log.info("Compiling the %s search for this CPU, once", name)
         try:
             passed = self_test()
         except Exception:
@@ -37,9 +45,17 @@ def make_ready(name: str, self_test: Callable[[], bool]) -> None:
             marker.touch()
 
 
-def native_register_bits() -> list[int]:
+def _instruction_sets() -> dict[int, str]:
     features = CPU_FEATURES.split(",")
-    return [128] + [256] * ("+avx2" in features) + [512] * ("+avx512bw" in features)
+    return {bits: name for feature, bits, name in _VECTOR_FEATURES if feature in features}
+
+
+def instruction_set(bits: int) -> str:
+    return _instruction_sets().get(bits, "whatever LLVM chooses")
+
+
+def native_register_bits() -> list[int]:
+    return sorted({128, *_instruction_sets()})
 
 
 def fastest_register_bits(candidates: list[int], trial: Callable[[int], object]) -> int:
@@ -61,7 +77,7 @@ def fastest_register_bits(candidates: list[int], trial: Callable[[int], object])
 
     if CACHE_FOLDER is None:
         return race()
-    with FileLock(CACHE_FOLDER / "width.lock"):
+    with _locked(CACHE_FOLDER / "width.lock"):
         for bits in candidates:
             if (CACHE_FOLDER / f"{bits}.fastest").exists():
                 return bits

@@ -14,11 +14,11 @@ import numpy as np
 from nqueens_core.counting.block import ANY_COLUMN, Block
 from nqueens_core.counting.kernels.batches import BATCH, assign_slots, pack
 from nqueens_core.counting.kernels.compiler import Array, kernel
+from nqueens_core.counting.kernels.dense_sweep import dense_sweep
 from nqueens_core.counting.kernels.lanes import LANES, SQUARE, WORD, WORDS, Width
-from nqueens_core.counting.kernels.placements import ColumnSets, Placements, column_sets, list_placements, row_shifts
+from nqueens_core.counting.kernels.placements import Placements, column_sets, list_placements, row_shifts
 from nqueens_core.counting.kernels.probes import prepare_probes
 from nqueens_core.counting.kernels.sieve import choose_sieve, count_supersets, index_by_sieve, patterns_of
-from nqueens_core.counting.kernels.dense_sweep import dense_sweep
 from nqueens_core.counting.kernels.sparse_sweep import sparse_sweep
 
 _FIRST_GUESS = 1 << 20  # placements on one row set
@@ -30,12 +30,12 @@ _scratch = threading.local()
 def _reused(name: str, shape: tuple[int, ...], dtype: Any) -> Array:
     """Memory that this thread keeps between blocks, since fresh pages cost more than filling them."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
-    memory = getattr(_scratch, name, None)
+    memory: Array | None = getattr(_scratch, name, None)
     if memory is None or len(memory) < size + LANES:
         memory = np.empty(size + LANES, np.uint8)
         setattr(_scratch, name, memory)
     aligned = -memory.ctypes.data % LANES
-    return memory[aligned : aligned + size].view(dtype).reshape(shape)
+    return np.ndarray(shape, dtype, memory, aligned)
 
 
 class _Quarter:
@@ -90,7 +90,7 @@ class _Color:
 @kernel
 def _join(
     white: Array, even_row: int, black: Array, packed_weights: Array, probe_weights: Array
-) -> tuple[int, int, int]:
+) -> tuple[Any, Any, Any]:
     """The weighted sum of products for one even row set, as its low and high 32 bits, and the largest cell.
 
     It covers under 2^24 cells with weights under 2^8, so neither sum can overflow.

@@ -1,0 +1,107 @@
+"""Time the kernels, whole runs and other programs, in turn, and check every count."""
+
+import platform
+import shlex
+import shutil
+from argparse import ArgumentParser, Namespace
+from statistics import median
+
+from jobs import benchmarks
+from jobs.benchmarks import Contestant, Measurement
+from jobs.commands import options as shared
+from jobs.errors import DONE
+from jobs.local_pool import usable_cpus
+from nqueens_core.counting.color_split import register_bits
+from nqueens_core.counting.methods import Job
+from nqueens_core.limits import MOST_COUNTED
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    sizes = shared.whole_number(1, MOST_COUNTED["queen"])
+    parser.add_argument("--n", type=sizes, nargs="+", default=[18, 19], help="board sizes (default: 18 19)")
+    parser.add_argument("--repeats", type=shared.whole_number(1), default=3, help="rounds (default: 3)")
+    parser.add_argument(
+        "--searches", nargs="*", choices=benchmarks.SEARCHES, default=list(benchmarks.SEARCHES), help="(default: all)"
+    )
+    parser.add_argument(
+        "--seconds", type=shared.seconds, default=20, help="sample a search that would take longer (default: 20)"
+    )
+    parser.add_argument(
+        "--workers",
+        type=shared.whole_number(1, shared.MOST_WORKERS),
+        nargs="*",
+        help="time whole runs with these worker counts (default: 1, 2, 4... up to the CPUs, unless n is sampled)",
+    )
+    parser.add_argument(
+        "--peer",
+        action="append",
+        default=[],
+        metavar="'COMMAND {n}'",
+        help="a program that prints the count; repeatable",
+    )
+
+
+def _peer_command(text: str) -> list[str]:
+    command = shlex.split(text)
+    if "{n}" not in text:
+        raise ValueError(f"--peer {text!r} has no {{n}} for the board size")
+    if "{n}" not in command[0] and not shutil.which(command[0]):
+        raise ValueError(f"--peer: there is no program {command[0]!r}")
+    return command
+
+
+def _machine() -> str:
+    from nqueens_core.counting.kernels.compiler import CPU_NAME
+    from nqueens_core.counting.kernels.startup import instruction_set
+
+    bits = register_bits()
+    return (
+        f"CPU: {platform.machine()} {CPU_NAME}, {usable_cpus()} usable; vectors: {instruction_set(bits)}, {bits} bits"
+    )
+
+
+def _contestants(n: int, peers: list[list[str]], options: Namespace) -> list[Contestant]:
+    plans, workers, cpus = Job.choose("queen", n).plans, options.workers, usable_cpus()
+    if workers is None:
+        quick = sum(stratum.units * stratum.work for stratum in plans[0].strata) <= options.seconds
+        workers = sorted({min(1 << i, cpus) for i in range(cpus.bit_length() + 1)}) if quick else [1] * bool(peers)
+    if (workers or peers) and n not in benchmarks.KNOWN:
+        raise ValueError(f"no count is published for n={n}, so only the searches can be timed")
+    if workers:  # compile outside the timings
+        for plan in plans:
+            plan.prepare()
+    return [
+        *(benchmarks.SEARCHES[name](n, options.seconds) for name in options.searches),
+        *(benchmarks.whole_run(n, count) for count in workers),
+        *(benchmarks.peer(n, command) for command in peers),
+    ]
+
+
+def _report(rounds: dict[Contestant, list[Measurement]]) -> None:
+    """A search is set against the first search, and a process against the first process."""
+    print(f"{'CPU s':>10} {'spread':>7} {'ratio':>8} {'wall s':>8} {'speed-up':>8} {'peak MB':>8}")
+    first_cpu: dict[bool, float] = {}
+    first_wall = 0.0
+    for contestant, measurements in rounds.items():
+        times = [measurement.cpu_seconds for measurement in measurements]
+        cpu, wall = median(times), median(measurement.wall_seconds or 0 for measurement in measurements)
+        line = f"{cpu:10.4g} {(max(times) - min(times)) / cpu:7.0%} {cpu / first_cpu.setdefault(wall > 0, cpu):8.2f}"
+        if wall:
+            first_wall = first_wall or wall
+            peak = max(measurement.peak_bytes or 0 for measurement in measurements)
+            line += f" {wall:8.2f} {first_wall / wall:8.2f} {peak / 1e6:8.0f}"
+        print(f"{line:54}  {contestant.name} ({contestant.basis})", flush=True)
+
+
+def execute(options: Namespace) -> int:
+    peers = [_peer_command(text) for text in options.peer]
+    entrants = {n: _contestants(n, peers, options) for n in options.n}
+    print(_machine())
+    for n, contestants in entrants.items():
+        print(f"\nn={n}, medians of {options.repeats}", flush=True)
+        rounds: dict[Contestant, list[Measurement]] = {contestant: [] for contestant in contestants}
+        for _ in range(options.repeats):
+            for contestant in contestants:
+                rounds[contestant].append(contestant.measure())
+        _report(rounds)
+    return DONE

@@ -1,0 +1,25 @@
+"""Draw the stored tables as PNG files."""
+
+from argparse import ArgumentParser, Namespace
+
+from jobs.commands import options as shared
+from jobs.errors import DONE
+from jobs.tables import Tables
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    shared.add_out(parser)
+
+
+def execute(options: Namespace) -> int:
+    shared.require_extra("matplotlib", "plot", "plot")
+    tables = Tables(options.out)
+    if not any(tables.rows.values()):
+        raise ValueError(f"{options.out} holds no tables; `nqueens run` writes them")
+    shared.make_writable_folder(options.out)
+    from jobs.plots import figures
+
+    for name, figure in figures(tables):
+        figure.savefig(options.out / f"{name}.png", dpi=120)
+        print(options.out / f"{name}.png")
+    return DONE

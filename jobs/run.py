@@ -1,0 +1,8 @@
+"""`python -m jobs.run`, which is `nqueens run`."""
+
+import sys
+
+if __name__ == "__main__":
+    from jobs.cli import main  # here, since every worker imports this file too
+
+    sys.exit(main(["run", *sys.argv[1:]]))
