@@ -1,0 +1,145 @@
+import contextlib
+import math
+import os
+import pty
+import subprocess
+import sys
+import termios
+
+import pandas as pd
+import pyarrow.parquet as pq
+import pytest
+from support import QUEENS, command, contents, forge, nqueens, only, refused, solutions, stored_count, table
+
+from jobs import read_table
+from nqueens_core import published
+
+
+def test_the_main_job(tmp_path):
+    ended = subprocess.run(
+        [sys.executable, "-m", "jobs.run", "--max-n", "18"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert ended.returncode == 0, ended.stderr
+    assert "666090624" in ended.stdout
+    assert "\r" not in ended.stderr
+    frame = pd.read_csv(tmp_path / "results/queens.csv")
+    pd.testing.assert_frame_equal(frame, pd.read_parquet(tmp_path / "results/queens.parquet"))
+    assert list(frame) == [
+        "n",
+        "solutions",
+        "fundamental",
+        "half_turn",
+        "quarter_turn",
+        "method",
+        "check",
+        "cpu_seconds",
+    ]
+    assert list(frame.method) == ["first-row"] * 15 + ["color-split"] * 3
+    for column, known in {
+        "solutions": published.QUEENS,
+        "fundamental": published.QUEENS_FUNDAMENTAL,
+        "half_turn": published.QUEENS_HALF_TURN,
+        "quarter_turn": published.QUEENS_QUARTER_TURN,
+    }.items():
+        assert list(frame[column]) == [known.values[n] for n in range(1, 19)]
+    columns = read_table(tmp_path / "results/queens_first_row.parquet")
+    assert list(columns[columns.n == 8].solutions) == [4, 8, 16, 18, 18, 16, 8, 4]
+    assert list(columns.groupby("n").solutions.sum()) == list(frame.solutions[:15])
+
+
+@pytest.mark.parametrize("workers", [1, 2, 5])
+@pytest.mark.parametrize("method", ["first-row", "color-split"])
+def test_any_method_and_worker_count(method, workers, tmp_path):
+    nqueens("run", "--min-n", 0, "--max-n", 16, "--method", method, "--workers", workers, "--out", tmp_path)
+    assert solutions(tmp_path) == {n: published.QUEENS.values[n] for n in range(17)}
+    assert list(table(tmp_path)[0].values())[:6] == ["0", "1", "1", "1", "1", method]
+
+
+def test_by_first_row_on_the_color_split(tmp_path):
+    nqueens("run", "--min-n", 0, "--max-n", 12, "--method", "color-split", "--by-first-row", "--out", tmp_path)
+    columns = [int(row["solutions"]) for row in table(tmp_path, "queens_first_row")]
+    assert columns == [count for n in range(1, 13) for count in published.QUEENS_FIRST_ROW[n]]
+
+
+def test_rooks_are_exact_in_both_formats(tmp_path):
+    nqueens("run", "--piece", "rook", "--max-n", 20, "--out", tmp_path)
+    assert pq.read_schema(tmp_path / "rooks.parquet").field("solutions").type == "int64"
+    nqueens("run", "--piece", "rook", "--min-n", 21, "--max-n", 40, "--out", tmp_path)
+    nqueens(*only(1000, tmp_path, "--piece", "rook"))
+    nqueens(*only(9, tmp_path, "--piece", "rook", "--method", "first-row"))
+    assert pq.read_schema(tmp_path / "rooks.parquet").field("solutions").type == "string"
+    for suffix in ("csv", "parquet"):
+        frame = read_table(tmp_path / f"rooks.{suffix}")
+        assert list(frame.solutions) == [math.factorial(n) for n in (*range(1, 41), 1000)]
+        assert frame.fundamental[22] == 3231502093185301751456
+        assert list(frame.method[7:10]) == ["formula", "first-row", "formula"]
+
+
+def test_a_wrong_count_never_reaches_a_table(counted):
+    forge(counted, "color-split.1/n=12", 0, str(stored_count(counted, "color-split.1/n=12", 0) + 8))
+    before = table(counted)
+    assert "WRONG COUNT for n=12" in nqueens(*only(12, counted, "--method", "color-split"), exits=1).stderr
+    assert table(counted) == before
+    assert "corrects unit 0" in nqueens(*only(12, counted, "--method", "color-split", "--fresh")).stderr
+    assert solutions(counted)[12] == QUEENS[12]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("", "--max-n"),
+        ("--max-n -1", "0 or more"),
+        ("--max-n ten", "'ten' is not a whole number"),
+        ("--min-n 9 --max-n 8", "above"),
+        ("--max-n 33", "limit of 32"),
+        ("--max-n 99999999999999999999999", "limit of 32"),
+        ("--max-n 1001 --piece rook", "limit of 1,000"),
+        ("--max-n 21 --piece rook --method first-row", "limit of 20"),
+        ("--max-n 8 --piece rook --method color-split", "for queens"),
+        ("--max-n 8 --piece rook --by-first-row", "for queens"),
+        ("--max-n 8 --workers 0", "--workers"),
+        ("--max-n 8 --shard 4/4", "I/K"),
+        ("--max-n 8 --out queens.csv", "is a file"),
+        ("--max-n 8 --out queens.csv/below", "cannot write"),
+    ],
+)
+def test_bad_input_changes_nothing(arguments, cause, counted):
+    before = contents(counted)
+    assert cause in refused("run", "--out", ".", *arguments.split(), cwd=counted)
+    assert contents(counted) == before
+
+
+def test_help_and_boards_load_neither_numba_nor_pandas():
+    for program in (
+        ["-m", "jobs.run", "--help"],
+        ["-c", "from nqueens_core import *; print(find_solution(8).conflicts())"],
+    ):
+        imports = subprocess.run(
+            [sys.executable, "-X", "importtime", *program], capture_output=True, text=True, check=True
+        )
+        modules = {line.rpartition("|")[2].strip() for line in imports.stderr.splitlines()}
+        assert modules & {"nqueens_core", "numba", "pandas"} == {"nqueens_core"}
+
+
+def test_on_a_terminal_worker_logs_stand_clear_of_the_bar(tmp_path):
+    screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 100))
+    with subprocess.Popen(
+        command(*only(14, tmp_path, "--verbose")), stdout=subprocess.DEVNULL, stderr=terminal
+    ) as process:
+        os.close(terminal)
+        shown = b""
+        with contextlib.suppress(OSError):
+            while chunk := os.read(screen, 4096):
+                shown += chunk
+    os.close(screen)
+    assert process.returncode == 0
+    lines = [line.rpartition("\r")[2] for line in shown.decode().split("\r\n")]
+    assert any("100%|" in line for line in lines)
+    logged = [line for line in lines if "counted unit" in line]
+    assert logged
+    assert all(line.startswith("Worker") and "%|" not in line for line in logged)
+
+
+def test_quiet_says_nothing(tmp_path):
+    assert nqueens(*only(8, tmp_path, "--quiet")).stderr == ""

@@ -1,0 +1,109 @@
+import pickle
+import random
+from itertools import product
+from xml.etree import ElementTree
+
+import oracle
+import pytest
+
+from nqueens_core import Board
+
+
+def random_boards(count):
+    rng = random.Random(5)
+    for _ in range(count):
+        n = rng.randrange(8)
+        squares = list(product(range(n), repeat=2))
+        yield Board(n, rng.sample(squares, min(n * n, rng.choice([2, n, n, rng.randint(0, n * n)]))))
+
+
+def test_every_check_equals_the_oracle():
+    corner_diagonals = [
+        Board(4, pair) for pair in ([(0, 2), (1, 3)], [(2, 0), (3, 1)], [(0, 1), (1, 0)], [(2, 3), (3, 2)])
+    ]
+    for board in [*corner_diagonals, *random_boards(600)]:
+        n, crowded = board.n, []
+        for index, indices, at, anywhere in [
+            (lambda r, c: r, range(n), board.has_row_conflict_at, board.has_any_row_conflicts),
+            (lambda r, c: c, range(n), board.has_col_conflict_at, board.has_any_col_conflicts),
+            (
+                lambda r, c: c - r,
+                range(1 - n, n),
+                board.has_major_diagonal_conflict_at,
+                board.has_any_major_diagonal_conflicts,
+            ),
+            (
+                lambda r, c: c + r,
+                range(2 * n - 1),
+                board.has_minor_diagonal_conflict_at,
+                board.has_any_minor_diagonal_conflicts,
+            ),
+        ]:
+            expected = {i: [index(*square) for square in board.squares].count(i) > 1 for i in indices}
+            assert {i: at(i) for i in indices} == expected
+            assert anywhere() == any(expected.values())
+            crowded += [square for square in product(range(n), repeat=2) if expected[index(*square)]]
+        for square in product(range(n), repeat=2):
+            assert board.has_any_queen_conflicts_on(*square) == (square in crowded)
+        for piece, anywhere in (("queen", board.has_any_queens_conflicts), ("rook", board.has_any_rooks_conflicts)):
+            pairs = oracle.attacking_pairs(board.squares, piece)
+            assert (board.conflicts(piece), board.count_conflicts(piece), anywhere()) == (
+                pairs,
+                len(pairs),
+                bool(pairs),
+            )
+            assert board.is_solution(piece) == (len(board.squares) == n and not pairs)
+
+
+@pytest.mark.parametrize("text", ["0 1 2 3", "3 2 1 0"])
+def test_a_diagonal_of_pieces(text):
+    assert len(Board.parse(text).conflicts()) == 6
+    assert Board.parse(text).is_solution("rook")
+
+
+def test_a_board_comes_back_from_each_of_its_forms():
+    for board in random_boards(200):
+        assert eval(repr(board)) == Board.from_rows(board.rows()) == pickle.loads(pickle.dumps(board)) == board
+        for form, piece in product(["grid", "matrix", "fen"] if board.n > 1 else ["matrix"], ["queen", "rook"]):
+            assert Board.parse(board.to_text(form, piece)) == board
+    blocked = Board(3, [(1, 1)], blocked=[(0, 0), (0, 1), (0, 2)])
+    assert str(blocked) == "# # #\n. Q .\n. . ."
+    assert eval(repr(blocked)) == Board.parse(str(blocked)) == blocked
+
+
+def test_a_board_is_immutable():
+    board = Board(4, [(0, 1)])
+    assert board.toggle(2, 2).squares == ((0, 1), (2, 2))
+    assert len({board, board.toggle(0, 1).toggle(0, 1)}) == 1
+    with pytest.raises(AttributeError):
+        board.n = 5
+
+
+def test_the_picture_marks_attacking_pairs():
+    picture = ElementTree.fromstring(Board(5, [(0, 0), (2, 2), (1, 4)])._repr_svg_())
+    assert [item.get("d") for item in picture if item.get("class") == "attack"] == ["M0.5 0.5L2.5 2.5"]
+    assert [item.get("fill") for item in picture if item.get("class") == "piece"] == ["#c62828", "#222", "#c62828"]
+
+
+@pytest.mark.parametrize(
+    ("mistake", "cause"),
+    [
+        (lambda: Board(-1), "0 or more"),
+        (lambda: Board(2.5), "whole number"),
+        (lambda: Board(1_000_001), "limit"),
+        (lambda: Board(4, [(4, 0)]), "off the"),
+        (lambda: Board(4, [(0, -1)]), "off the"),
+        (lambda: Board(4, [1, 2]), "row, column"),
+        (lambda: Board(4, [(0, 0)], blocked=[(0, 0)]), "blocked"),
+        (lambda: Board(4, blocked=[(0, 0)]).toggle(0, 0), "blocked"),
+        (lambda: Board(2, [(0, 0), (0, 1)]).columns(), "one piece in each row"),
+        (lambda: Board.from_rows([[0, 1], [0]]), "row 1 has 1"),
+        (lambda: Board.from_rows([[2]]), "0 or 1"),
+        (lambda: Board(4).has_major_diagonal_conflict_at(-4), "no major diagonal"),
+        (lambda: Board(4).conflicts("bishop"), "bishop"),
+        (lambda: Board(5000).rows(), "limit"),
+    ],
+)
+def test_bad_input(mistake, cause):
+    with pytest.raises(ValueError, match=cause):
+        mistake()
