@@ -35,10 +35,12 @@ def _cell(column: str, value: Any, where: str) -> Any:
 
 
 def _read_csv(path: Path) -> tuple[list[str], list[Row]]:
-    lines = path.read_text(encoding="utf-8-sig").splitlines()
+    lines = path.read_text(encoding="utf-8-sig").splitlines(keepends=True)
     for skipped, line in enumerate(lines):
         for separator in _SEPARATORS:
-            names = [name.strip().lower() for name in next(csv.reader([line], delimiter=separator))]
+            names = [
+                re.sub(r"[\s-]+", "_", name.strip().lower()) for name in next(csv.reader([line], delimiter=separator))
+            ]
             if "n" in names and "solutions" in names:
                 return [name for name in names if name], _csv_rows(path, names, lines, skipped + 1, separator)
     raise ValueError(f"{path}: no line names the columns n and solutions")

@@ -17,8 +17,9 @@ from nqueens_core.counting.block import ANY_COLUMN, Block
 Tiles = list[list[int]]
 
 LARGEST_TILE = 44
-PROBE_TILES = 6
-PACKED_PLACEMENTS = 3_000_000  # in a typical block; it bounds a worker's memory
+MOST_PROBE_SETS = 264
+# The placements that a typical block packs, and that one row set probes with. They bound a worker's memory.
+MOST_PACKED, MOST_PROBES = 3_000_000, 1_500_000
 
 
 def reverse(line_set: int, lines: int) -> int:
@@ -71,7 +72,8 @@ class Family(ABC):
             typical_placements(self.evens, self.evens - even_queens),
             typical_placements(self.odds, self.odds - odd_queens),
         ]
-        self.tile_size = max(1, min(LARGEST_TILE, math.isqrt(PACKED_PLACEMENTS // max(self.placements))))
+        self.tile_size = max(1, min(LARGEST_TILE, math.isqrt(MOST_PACKED // max(self.placements))))
+        self.probe_tiles = max(1, min(MOST_PROBE_SETS, MOST_PROBES // max(self.placements)) // self.tile_size)
 
     def leading_tiles(self) -> Sequence[int]:
         return range(len(self.even_rows))
@@ -92,11 +94,11 @@ class Family(ABC):
 
     def blocks_under(self, even: int) -> int:
         odd, packed, probe = self.tiles_under(even)
-        return odd * packed * -(-probe // PROBE_TILES)
+        return odd * packed * -(-probe // self.probe_tiles)
 
     def block(self, even: int, index: int) -> Block:
         _, packed_tiles, probe_tiles = self.tiles_under(even)
-        parts = -(-probe_tiles // PROBE_TILES)
+        parts = -(-probe_tiles // self.probe_tiles)
         index, part = divmod(index, parts)
         odd, packed = divmod(index, packed_tiles)
         weights = {probe: self.weight(even, odd, packed, probe) for probe in _part(probe_tiles, parts, part)}

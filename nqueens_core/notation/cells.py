@@ -7,7 +7,7 @@ from nqueens_core.limits import LARGEST_BOARD, LARGEST_GRID
 from nqueens_core.notation.lines import EMPTY_MARKS, GRID_MARKS, Line, quoted
 from nqueens_core.position import BLOCKED, Position, Square
 
-_NUMBER = re.compile(r"([0-9]{1,12})(?:\.0*)?")  # NumPy and spreadsheets write 1. and 1.0
+_NUMBER = re.compile(r"[0-9]{1,12}(\.[0-9]*)?(e\+0[0-9])?")  # NumPy and spreadsheets write 1.0 and 1.0e+00
 _EMPTY_CELL = re.compile(r"^[,;]|[,;] *[,;]|\t *\t")
 _GRID_ROW = re.compile(f"[{GRID_MARKS}][^0-9]*")
 _SPACES = str.maketrans(dict.fromkeys(",;|\"'", " "))
@@ -17,6 +17,10 @@ _MOST_CELLS = max(LARGEST_BOARD, LARGEST_GRID**2)
 class _Row(NamedTuple):
     line: Line
     cells: list[str]
+
+
+def _number(cell: str) -> int | None:
+    return int(value) if _NUMBER.fullmatch(cell) and (value := float(cell)).is_integer() else None
 
 
 def _split(line: Line, text: str) -> list[str]:
@@ -63,9 +67,9 @@ def _column_list(rows: list[_Row], base: int | None) -> Position:
     columns = []
     for line, cells in rows:
         for cell in cells:
-            if not (number := _NUMBER.fullmatch(cell)):
+            if (number := _number(cell)) is None:
                 raise line.error(f"{quoted(cell)} is not a column number")
-            columns.append(int(number[1]))
+            columns.append(number)
     n = len(columns)
     if n > LARGEST_BOARD:
         raise rows[-1].line.error(f"more than {LARGEST_BOARD:,} entries is past the limit for a board")
@@ -91,9 +95,11 @@ def _square_table(rows: list[_Row]) -> Position:
             f"a grid or matrix is limited to {LARGEST_GRID:,} rows; list the columns instead"
         )
     for r, (line, cells) in enumerate(rows):
-        marks = "".join((number[1] if (number := _NUMBER.fullmatch(cell)) else cell) for cell in cells)
+        marks = "".join(
+            cell if cell.isdecimal() or (number := _number(cell)) is None else str(number) for cell in cells
+        )
         if odd := re.search(f"[^01{GRID_MARKS}]", marks):
-            cell = next(cell for cell in cells if odd[0] in cell)
+            cell = next((cell for cell in cells if odd[0] in cell), odd[0])
             raise line.error(
                 f"{quoted(cell)} does not belong in a grid or matrix: use Q or 1, . or 0, and # if blocked"
             )

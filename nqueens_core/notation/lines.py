@@ -50,7 +50,7 @@ def board_lines(text: str) -> list[Line]:
     for number, raw in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
         content = raw.strip()
         if not content.strip(",;\"' \t") or (
-            content.startswith(("#", "//", "$", "%")) and not _GRID_ROW.fullmatch(content)
+            content.startswith(("#", "//", "$", "%", "```")) and not _GRID_ROW.fullmatch(content)
         ):
             continue
         if comment := _TRAILING_COMMENT.search(content):

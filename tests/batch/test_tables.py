@@ -17,7 +17,7 @@ CLEAN = "n,solutions,method,cpu_seconds\n27,29363495934315694,first-row,0.5\n29,
         CLEAN.replace(",", ";").replace(".", ","),
         CLEAN.replace(",", "\t"),
         CLEAN.replace(",", ", "),
-        CLEAN.replace("n,solutions", "N,Solutions"),
+        CLEAN.replace("n,solutions,method,cpu_seconds", "N,Solutions,Method,CPU seconds"),
         "My counts,,,\n\n" + CLEAN.replace("\n", "\n,,,\n"),
     ],
 )

@@ -10,6 +10,7 @@ NOTATIONS = [
     "[\n  [0, 1, 0, 0],\n  [0, 0, 0, 1],\n  [1, 0, 0, 0],\n  [0, 0,\n 1, 0]\n]",
     "[[0. 1. 0. 0.]\n [0. 0. 0. 1.]\n [1. 0. 0. 0.]\n [0. 0. 1. 0.]]",
     *(MATRIX.replace(",", separator) for separator in (",", ";", "\t", " ", ", ", "")),
+    MATRIX.replace("0", "0.0e+00").replace("1", "1.0e+00"),
     GRID,
     "\n".join(" ".join(row) for row in GRID.split()),
     str(GRID.split()).replace("'", '"'),
@@ -27,6 +28,7 @@ HABITS = [
     lambda text: f"My 4 queens\n{text}",
     lambda text: f"Solution 1 of 2:\nn = 4\n{text}",
     lambda text: f"# a comment\n{text}\n// another",
+    lambda text: f"```text\n{text}\n```",
     lambda text: f"{text}  # from the book",
 ]
 

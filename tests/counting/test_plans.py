@@ -54,7 +54,7 @@ def test_the_weights_hold_for_small_tiles(n, monkeypatch):
     """Boards that are quick to count have few tiles. Smaller ones give them the structure of large boards."""
     expected = FirstRow(n).count_all() if n < 14 else None
     monkeypatch.setattr("nqueens_core.counting.tiles.LARGEST_TILE", 4 if n < 14 else 9)
-    monkeypatch.setattr("nqueens_core.counting.tiles.PROBE_TILES", 2)
+    monkeypatch.setattr("nqueens_core.counting.tiles.MOST_PROBE_SETS", 20)
     assert ColorSplit(n).units > 50
     assert ColorSplit(n).count_all() == (published.QUEENS.values[n],)
     assert expected is None or ColorSplitByFirstRow(n).count_all() == expected

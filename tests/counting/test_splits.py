@@ -12,8 +12,8 @@ MEANINGS = {
     "rook-first-row.1": "b461f6d627f588b5",
     "half-turn.1": "ee5d68461540671b",
     "quarter-turn.1": "7ce81fa4cb442c59",
-    "color-split.1": "f78180c5916f9db4",
-    "color-split-by-first-row.1": "d7eed8d147fcba67",
+    "color-split.1": "d4fb2b0aa56dfd62",
+    "color-split-by-first-row.1": "fa928a52a6b804bc",
 }
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from nqueens_core.counting.kernels.compiler import Array, helper, kernel
 from nqueens_core.counting.kernels.lanes import LANE_BITS, LANES, WORD, WORDS, lowest_bit
-from nqueens_core.counting.kernels.sieve import SieveIndex, count_before, select, transpose_bits
+from nqueens_core.counting.kernels.sieve import SieveIndex, count_before, order_by_pattern, select, transpose_bits
 
 BATCH = LANES * LANE_BITS
 EMPTY = -1
@@ -31,19 +31,43 @@ def _containing(pattern: int, unassigned: Array) -> int:
 
 
 @kernel
-def assign_slots(starts: Array, index: SieveIndex, own_patterns: Array, candidates: Array) -> tuple[Array, Array]:
+def assign_freely(own_patterns: Array, sieve_size: int, candidates: Array) -> tuple[Array, Array]:
     """The placement in each slot, or EMPTY, and the pattern that each batch shares.
 
-    `starts` marks off runs of placements. No lane mixes two runs, and each run gets the fewest lanes
-    that hold it. The candidate patterns are tried in turn; the last must be the empty one, which takes
-    what is left. Placements are struck from `index` as they are assigned.
+    The candidate patterns are tried in turn; the last must be the empty one, which takes what is left.
+    Each takes first the placements with the least besides, which later candidates could least use.
     """
-    runs = len(starts) - 1
-    spare, lanes, before = np.empty(runs, np.int64), np.empty(runs, np.int64), np.empty(runs + 1, np.int64)
+    starts, order = order_by_pattern(own_patterns, sieve_size)
+    unassigned = np.empty(1 << sieve_size, np.int64)
+    for pattern in range(len(unassigned)):
+        unassigned[pattern] = starts[pattern + 1] - starts[pattern]
+    shared = np.empty((len(order) + BATCH - 1) // BATCH, np.int64)
+    slots = np.full(len(shared) * BATCH, EMPTY, np.int32)
+    filled = 0
+    for pattern in candidates:
+        available, superset = _containing(pattern, unassigned), pattern
+        stop = filled + (available - available % BATCH if pattern else available)
+        while filled < stop:
+            for _ in range(min(unassigned[superset], stop - filled)):
+                unassigned[superset] -= 1
+                slots[filled], shared[filled // BATCH] = order[starts[superset] + unassigned[superset]], pattern
+                filled += 1
+            superset = superset + 1 | pattern
+    return slots, shared
+
+
+@kernel
+def assign_by_group(starts: Array, index: SieveIndex, own_patterns: Array, candidates: Array) -> tuple[Array, Array]:
+    """As `assign_freely`, but no lane mixes two groups, and each group gets the fewest lanes that hold it.
+
+    Placements are struck from `index` as they are assigned.
+    """
+    groups = len(starts) - 1
+    spare, lanes, before = np.empty(groups, np.int64), np.empty(groups, np.int64), np.empty(groups + 1, np.int64)
     all_slots = 0
-    for run in range(runs):
-        spare[run] = (starts[run] - starts[run + 1]) % LANE_BITS
-        all_slots += starts[run + 1] - starts[run] + spare[run]
+    for group in range(groups):
+        spare[group] = (starts[group] - starts[group + 1]) % LANE_BITS
+        all_slots += starts[group + 1] - starts[group] + spare[group]
     shared = np.empty((all_slots + BATCH - 1) // BATCH, np.int64)
     slots = np.full(len(shared) * BATCH, EMPTY, np.int32)
     unassigned = np.zeros(1 << len(index.occupies), np.int64)
@@ -57,15 +81,15 @@ def assign_slots(starts: Array, index: SieveIndex, own_patterns: Array, candidat
         select(index, pattern, True, selected)
         count_before(selected, starts, running, before)
         available = 0
-        for run in range(runs):
-            lanes[run] = (before[run + 1] - before[run] + spare[run]) // LANE_BITS
-            available += lanes[run]
+        for group in range(groups):
+            lanes[group] = (before[group + 1] - before[group] + spare[group]) // LANE_BITS
+            available += lanes[group]
         stop = filled + (available - available % LANES if pattern else available)
-        for run in range(runs):
-            taken = min(lanes[run], stop - filled)
-            count = min(taken * LANE_BITS, before[run + 1] - before[run])
-            word = starts[run] // WORD
-            pending = selected[word] & -1 << starts[run] % WORD
+        for group in range(groups):
+            taken = min(lanes[group], stop - filled)
+            count = min(taken * LANE_BITS, before[group + 1] - before[group])
+            word = starts[group] // WORD
+            pending = selected[word] & -1 << starts[group] % WORD
             for slot in range(filled * LANE_BITS, filled * LANE_BITS + count):
                 while pending == 0:
                     word += 1
@@ -75,7 +99,7 @@ def assign_slots(starts: Array, index: SieveIndex, own_patterns: Array, candidat
                 index.present[word] ^= pending & -pending
                 pending &= pending - 1
                 shared[slot // BATCH] = pattern
-            spare[run] -= taken * LANE_BITS - count
+            spare[group] -= taken * LANE_BITS - count
             filled += taken
     return slots, shared
 

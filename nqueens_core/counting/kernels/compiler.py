@@ -22,7 +22,7 @@ from nqueens_core.counting.fingerprint import CODE_FINGERPRINT
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Array = NDArray[Any]
-signed: Any = np.int64
+signed = cast(Callable[[Any], int], np.int64)
 unsigned: Any = np.uint64  # spares an index the test for a negative value
 
 CPU_NAME: str = os.environ.get("NUMBA_CPU_NAME") or llvmlite.binding.get_host_cpu_name()

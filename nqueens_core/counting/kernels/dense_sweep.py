@@ -17,8 +17,8 @@ from nqueens_core.counting.kernels.lanes import (
     store,
     zeros,
 )
-from nqueens_core.counting.kernels.probes import Probes, fill_nodes, node_offset, shortlist
-from nqueens_core.counting.kernels.sieve import count_before
+from nqueens_core.counting.kernels.probes import Probes, Terms, fill_nodes, node_offset, shortlist
+from nqueens_core.counting.kernels.sieve import count_before, index_by_sieve
 
 FULL_LANE = 255
 SAFE_PROBES = FULL_LANE // LANE_BITS  # so few can never overfill a lane
@@ -62,18 +62,22 @@ def dense_sweep(batches: Batches, probes: Probes, values: Array, table: Array, w
 
     `values` is room for every node, and the rows of `table` are padded to whole SQUAREs.
     """
-    nodes, terms = np.empty_like(probes.nodes.terms), np.empty_like(probes.probes.terms)
+    indexed, starts = (
+        Terms(probes.terms, index_by_sieve(probes.placements.diagonals, probes.sieve)),
+        probes.placements.starts,
+    )
+    nodes, terms = np.empty_like(probes.nodes.terms), np.empty_like(probes.terms)
     selected_nodes = np.empty_like(probes.nodes.sieve.present)
-    selected, running = np.empty_like(probes.probes.sieve.present), np.empty_like(probes.probes.sieve.present)
-    bounds, rows = np.empty_like(probes.starts), np.empty(LANES, np.int64)
+    selected, running = np.empty_like(indexed.sieve.present), np.empty_like(indexed.sieve.present)
+    bounds, rows = np.empty_like(starts), np.empty(LANES, np.int64)
     tallies = np.zeros(table.shape[1] * LANES, np.uint8)
     live_nodes = longest = 0
     for batch in range(len(batches.patterns)):
         pattern = batches.patterns[batch]
         if batch == 0 or pattern != batches.patterns[batch - 1]:
             live_nodes = shortlist(probes.nodes, pattern, selected_nodes, nodes)
-            shortlist(probes.probes, pattern, selected, terms)
-            count_before(selected, probes.starts, running, bounds)
+            shortlist(indexed, pattern, selected, terms)
+            count_before(selected, starts, running, bounds)
             longest = 0
             for group in range(len(bounds) - 1):
                 longest = max(longest, bounds[group + 1] - bounds[group])

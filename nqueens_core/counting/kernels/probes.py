@@ -29,8 +29,9 @@ class Terms(NamedTuple):
 
 class Probes(NamedTuple):
     nodes: Terms
-    probes: Terms
-    starts: Array  # of each group of probes
+    terms: Array
+    placements: Placements
+    sieve: Array
     parts: int
 
 
@@ -90,8 +91,9 @@ def prepare_probes(placements: Placements, shifts: Array, parts: int, sieve: Arr
         count = _link(placements.columns, shifts, parts, planes, nodes, np.zeros((room, COLUMNS), np.int32), terms)
     return Probes(
         Terms(nodes[0][planes:count], index_by_sieve(nodes[1][planes:count], sieve)),
-        Terms(terms, index_by_sieve(placements.diagonals, sieve)),
-        placements.starts,
+        terms,
+        placements,
+        sieve,
         parts,
     )
 

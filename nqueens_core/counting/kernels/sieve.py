@@ -41,6 +41,21 @@ def patterns_of(diagonals: Array, sieve: Array) -> Array:
     return patterns
 
 
+@kernel
+def order_by_pattern(patterns: Array, size: int) -> tuple[Array, Array]:
+    """A counting sort: where each pattern starts, and the positions in `patterns` in that order."""
+    starts, order = np.zeros((1 << size) + 2, np.uint32), np.empty(len(patterns), np.uint32)
+    for pattern in patterns:
+        starts[unsigned(pattern + 2)] += 1
+    for i in range(2, len(starts)):
+        starts[i] += starts[i - 1]
+    for i in range(len(patterns)):
+        cursor = unsigned(patterns[i] + 1)
+        order[starts[cursor]] = i
+        starts[cursor] += 1
+    return starts[:-1], order
+
+
 def count_supersets(patterns: Array, size: int) -> Array:
     """For each pattern of a sieve of this size, how many of `patterns` contain it."""
     counts = np.bincount(patterns, minlength=1 << size)

@@ -11,10 +11,31 @@ from nqueens_core.counting.kernels.batches import Batches
 from nqueens_core.counting.kernels.compiler import Array, helper, kernel, signed, unsigned
 from nqueens_core.counting.kernels.lanes import WORD, WORDS, Width, load, lowest_bit, nonzero_words
 from nqueens_core.counting.kernels.probes import Probes, fill_nodes, group_of, node_offset, shortlist
-from nqueens_core.counting.kernels.sieve import select
+from nqueens_core.counting.kernels.sieve import order_by_pattern, patterns_of
 
 FLAGS_A_WORD = WORD // WORDS
+COPY_STEP = 8
 CHUNK = 512  # probes at a time, so that the lists between the steps stay in cache
+
+
+@helper
+def _avoiding(pattern: int, starts: Array, by_pattern: Array, terms: Array) -> int:
+    """Copy out the terms whose patterns have nothing in common with this one, and return their number."""
+    allowed = len(starts) - 2 & ~pattern
+    count = subset = 0
+    while True:
+        first, stop = signed(starts[unsigned(subset)]), signed(starts[unsigned(subset + 1)])
+        copied = 0
+        while True:  # a fixed step past the end is cheaper than a branch on each term
+            for i in range(COPY_STEP):
+                terms[unsigned(count + copied + i)] = by_pattern[unsigned(first + copied + i)]
+            copied += COPY_STEP
+            if first + copied >= stop:
+                break
+        count += stop - first
+        subset = subset - allowed & allowed
+        if subset == 0:
+            return count
 
 
 @helper
@@ -34,8 +55,7 @@ def _set_bits(words: Array, bases: Array, positions: Array) -> int:
             words[still], bases[still] = word, base
             still += unsigned(word != 0)
         count, live = count + live, still
-    total: int = signed(count)
-    return total
+    return signed(count)
 
 
 @helper
@@ -72,10 +92,14 @@ def _count_fits(terms: Array, flagged: Array, values: Array, fits: Array, rows: 
 @kernel
 def sparse_sweep(batches: Batches, probes: Probes, values: Array, table: Array, width: Width) -> None:
     """The same as `dense_sweep`, for probes of three parts."""
-    nodes, terms = np.empty_like(probes.nodes.terms), np.empty_like(probes.probes.terms)
-    selected_nodes, selected = np.empty_like(probes.nodes.sieve.present), np.empty_like(probes.probes.sieve.present)
+    starts, order = order_by_pattern(patterns_of(probes.placements.diagonals, probes.sieve), len(probes.sieve))
+    by_pattern = np.empty(len(order) + COPY_STEP, np.int64)
+    for i in range(len(order)):
+        by_pattern[i] = probes.terms[order[i]]
+    nodes, terms = np.empty_like(probes.nodes.terms), np.empty(len(probes.terms) + COPY_STEP, np.int64)
+    selected_nodes = np.empty_like(probes.nodes.sieve.present)
     flags = np.empty(CHUNK + FLAGS_A_WORD, np.uint16)
-    flag_words, bases = flags.view(np.int64), np.empty(max(CHUNK, len(selected)), np.int64)
+    flag_words, bases = flags.view(np.int64), np.empty(CHUNK, np.int64)
     flagged, fits = np.empty(CHUNK * WORDS, np.int64), np.empty(CHUNK * WORDS, np.int64)
     cells, rows = table.reshape(-1), np.empty(batches.groups.shape[1], np.uint32)
     live_nodes = live = 0
@@ -83,10 +107,7 @@ def sparse_sweep(batches: Batches, probes: Probes, values: Array, table: Array, 
         pattern = batches.patterns[batch]
         if batch == 0 or pattern != batches.patterns[batch - 1]:
             live_nodes = shortlist(probes.nodes, pattern, selected_nodes, nodes)
-            select(probes.probes.sieve, pattern, False, selected)
-            live = _set_bits(selected, bases, terms)
-            for i in range(live):
-                terms[i] = probes.probes.terms[unsigned(terms[i])]
+            live = _avoiding(pattern, starts, by_pattern, terms)
         for slot in range(len(rows)):
             rows[slot] = np.uint32(batches.groups[batch, slot]) * np.uint32(table.shape[1])
         fill_nodes(batches.planes[batch], nodes[:live_nodes], values, width)

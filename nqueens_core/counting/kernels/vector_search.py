@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from nqueens_core.counting.block import ANY_COLUMN, Block
-from nqueens_core.counting.kernels.batches import BATCH, assign_slots, pack
+from nqueens_core.counting.kernels.batches import BATCH, assign_by_group, assign_freely, pack
 from nqueens_core.counting.kernels.compiler import Array, kernel
 from nqueens_core.counting.kernels.dense_sweep import dense_sweep
 from nqueens_core.counting.kernels.lanes import LANES, SQUARE, WORD, WORDS, Width
@@ -67,14 +67,17 @@ class _Color:
 
         sizes, diagonals = packed.all_placements()
         typical = probing.placements(len(probing.shifts) // 2).diagonals
-        size = min((len(diagonals) // BATCH).bit_length() + (5 if sparse else 1), _LARGEST_SIEVE)
+        size = min((len(diagonals) // BATCH).bit_length() + (3 if sparse else 1), _LARGEST_SIEVE)
         self.sieve = choose_sieve(diagonals, typical, size)
         probes_left = count_supersets(patterns_of(~typical, self.sieve), size)
         strongest_first = np.append(np.argsort(probes_left[1:], kind="stable") + 1, 0)
 
-        runs = np.append(0, len(diagonals) if sparse else sizes.cumsum())
-        index, patterns = index_by_sieve(diagonals, self.sieve), patterns_of(diagonals, self.sieve)
-        slots, shared = assign_slots(runs, index, patterns, strongest_first)
+        patterns = patterns_of(diagonals, self.sieve)
+        if sparse:
+            slots, shared = assign_freely(patterns, size, strongest_first)
+        else:
+            index = index_by_sieve(diagonals, self.sieve)
+            slots, shared = assign_by_group(np.append(0, sizes.cumsum()), index, patterns, strongest_first)
         groups = np.repeat(np.arange(len(sizes), dtype=np.uint16), sizes)
         self.batches = pack(slots, shared, diagonals, groups, self.planes)
 
