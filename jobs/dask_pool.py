@@ -74,7 +74,7 @@ class DaskPool:
         stranded = [
             future for future, (_, workers) in self._running.items() if self._accepted.keys().isdisjoint(workers)
         ]
-        return [(self._release(future), Lost("its workers left", may_be_the_cause=False)) for future in stranded]
+        return [(self._release(future), Lost("its workers left")) for future in stranded]
 
     def _fetch(self, future: Any) -> Any:
         """A finished future's value, or else its error. The value dies with its worker, hence the time limit."""
@@ -104,7 +104,7 @@ class DaskPool:
         if isinstance(outcome, Result):
             return [(task, outcome)]
         self._next_roll_call = 0.0
-        return [(task, Lost(repr(outcome), may_be_the_cause=future.status == "error"))]
+        return [(task, Lost(repr(outcome)))]
 
     def close(self) -> None:
         self._client.close()

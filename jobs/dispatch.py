@@ -17,7 +17,6 @@ SHARED_FAILURES, LONE_FAILURES = 2, 3
 
 class Lost(NamedTuple):
     reason: str
-    may_be_the_cause: bool = True
 
 
 class Pool(Protocol):
@@ -66,7 +65,7 @@ def dispatch(pool: Pool, tasks: Iterable[Task]) -> Iterator[list[tuple[Task, Res
                 continue
             log.debug("Rerunning %s: %s", task, outcome.reason)
             retries.append(task)
-            failures[task] += outcome.may_be_the_cause
+            failures[task] += 1
             if failures[task] == SHARED_FAILURES + LONE_FAILURES:
                 blamed = f"{task} failed {failures[task]} times: {outcome.reason}"
         yield results

@@ -96,6 +96,8 @@ class Run:
             try:
                 publish(job, self._ledger, self._tables, self._recounting)
             except Failure as failure:
+                for plan in job.plans:
+                    self._ledger.abandon_recount(plan.split)  # or --fresh would resume it, and fail the same way
                 raise Failure(f"{failure}. No row is written; `nqueens verify --sample all` finds bad units") from None
         for plan in job.plans:
             if plan.split in self._recounting and (changed := self._ledger.finish_recount(plan.split)):
@@ -104,6 +106,7 @@ class Run:
     def _finish_ready_jobs(self) -> None:
         ready = [job for job in self._unfinished if not any(self._assignments[plan].left for plan in job.plans)]
         if ready:
+            self._ledger.commit()  # adding up a long run takes a while
             try:
                 for job in ready:
                     self._finish(job)

@@ -65,7 +65,7 @@ class Ledger:
             try:
                 jobs.append(Job.choose(piece, n, method, bool(by_first_row)))
             except ValueError:
-                raise sqlite3.DatabaseError(f"it lists an impossible job: {piece!r}, n={n!r}") from None
+                raise sqlite3.DatabaseError(f"it lists an impossible job: {piece!r}, n={n!r}, {method!r}") from None
         return jobs
 
     def add_jobs(self, jobs: Iterable[Job]) -> None:
@@ -101,10 +101,14 @@ class Ledger:
         for split in splits:
             self.adopt_recount(split)
             self._database.execute("DELETE FROM fresh_units WHERE split = ?", (split,))
-            for (superseded,) in self._database.execute("SELECT request FROM fresh_splits WHERE split = ?", (split,)):
-                self._database.execute("DELETE FROM fresh_splits WHERE request = ?", (superseded,))
+            self.abandon_recount(split)
         self._database.executemany("INSERT INTO fresh_splits VALUES (?, ?)", [(split, request) for split in splits])
         return set(splits)
+
+    def abandon_recount(self, split: str) -> None:
+        """Forget the request that is recounting this split, if any."""
+        query = "DELETE FROM fresh_splits WHERE request IN (SELECT request FROM fresh_splits WHERE split = ?)"
+        self._database.execute(query, (split,))
 
     def adopt_recount(self, split: str) -> None:
         """Use an unfinished recount's units where there are no others."""

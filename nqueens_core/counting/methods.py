@@ -31,6 +31,8 @@ class Job:
             if method == "first-row":
                 return cls(piece, checked_size(n, MOST_ROOKS_SEARCHED, "searching rooks"), method, False)
             return cls(piece, n, "formula", False)
+        if method not in METHODS:
+            raise ValueError(f"queens have no method {method!r}")
         if method == "auto":
             method = "color-split" if n >= FIRST_COLOR_SPLIT else "first-row"
         return cls(piece, n, method, n > 0 and (by_first_row or method == "first-row"))

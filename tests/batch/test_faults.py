@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 from faulty_plans import Deadly, Raising
-from support import QUEENS, Running, command, contents, nqueens, only, solutions, sql, table, wait_until
+from support import QUEENS, Running, command, contents, forge, nqueens, only, solutions, sql, table, wait_until
 
 from jobs.dispatch import dispatch
 from jobs.errors import Failure
@@ -79,6 +79,17 @@ def test_an_interrupted_recount_keeps_the_old_result_and_resumes(tmp_path):
     assert solutions(tmp_path) == {19: QUEENS[19]}
     assert sql(tmp_path, "SELECT * FROM units") != before[1]
     assert sql(tmp_path, "SELECT * FROM fresh_units") == []
+
+
+def test_a_recount_that_went_wrong_is_not_resumed(counted):
+    splits = [f"{name}.1/n=12" for name in ("color-split", "half-turn", "quarter-turn")]
+    good = sql(counted, "SELECT counts FROM units WHERE split = ? AND unit = 0", splits[0])[0][0]
+    forge(counted, splits[0], 0, f"{good}0")
+    sql(counted, "INSERT INTO fresh_units SELECT * FROM units WHERE split = ?", splits[0])
+    sql(counted, "INSERT INTO fresh_splits VALUES (?, ?)", splits[0], f"{' '.join(splits)} shard 0/1")
+    recount = only(12, counted, "--method", "color-split", "--fresh")
+    assert "WRONG COUNT" in nqueens(*recount, exits=1).stderr
+    assert "Reusing" not in nqueens(*recount).stderr
 
 
 def test_each_finished_recount_starts_anew(counted):
