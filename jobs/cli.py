@@ -39,6 +39,8 @@ def _complain(message: object, exit_code: int) -> int:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     signals.stop_on_signals()
+    # Nothing here multiplies matrices, and NumPy would start a spinning thread for each CPU in every worker.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         options = _parser().parse_args(arguments)
         logging.basicConfig(format="%(message)s")

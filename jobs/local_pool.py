@@ -1,5 +1,6 @@
 """A pool of spawned processes that outlives the death of any of them."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -33,6 +34,8 @@ def _start_worker(log_queue: Any, log_level: int) -> None:
         parent.join()
         os._exit(1)
 
+    # Loading Numba makes many objects that all live on, and collecting among them is a fifth of a worker's start-up.
+    gc.set_threshold(200_000)
     threading.Thread(target=exit_with_parent, daemon=True).start()
     logging.getLogger().addHandler(QueueHandler(log_queue))
     for package in ("jobs", "nqueens_core"):
@@ -103,5 +106,5 @@ class LocalPool:
         for worker in multiprocessing.active_children():
             worker.kill()  # a kernel cannot be interrupted, and what it was counting is simply counted again
         self._executor.shutdown(cancel_futures=True)
-        threading.Thread(target=self._logs.close).start()  # it takes 0.2 s to notice
+        threading.Thread(target=self._logs.close, daemon=True).start()  # it takes 0.2 s to notice
         self._executor, self._workers, self._tasks = None, set(), {}

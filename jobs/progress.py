@@ -5,10 +5,10 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Never
+from typing import TYPE_CHECKING, Never
 
-from tqdm import tqdm
-from tqdm.contrib.logging import logging_redirect_tqdm
+if TYPE_CHECKING:
+    from tqdm import tqdm
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ def duration(seconds: float) -> str:
 
 
 class Progress:
-    def __init__(self, bar: "tqdm[Never]", total: float, reused: float) -> None:
+    def __init__(self, bar: "tqdm[Never] | None", total: float, reused: float) -> None:
         self._bar, self._total, self._reused = bar, total, reused
         self._counted = 0.0
         self._started: float | None = None
@@ -37,7 +37,7 @@ class Progress:
         done = min(self._reused + self._counted, self._total)
         elapsed = now - self._started
         times = f"{duration(elapsed)} so far, about {duration((self._total - done) * elapsed / self._counted)} left"
-        if not self._bar.disable:
+        if self._bar is not None:
             self._bar.set_description_str(label, refresh=False)
             self._bar.set_postfix_str(times, refresh=False)
             self._bar.update(done - self._bar.n)
@@ -50,10 +50,15 @@ class Progress:
 
 @contextmanager
 def progress(total: float, reused: float = 0.0) -> Iterator[Progress]:
-    hidden = not (sys.stderr.isatty() and log.isEnabledFor(logging.INFO) and reused < total)
+    if not (sys.stderr.isatty() and log.isEnabledFor(logging.INFO) and reused < total):
+        yield Progress(None, total, reused)
+        return
+    from tqdm import tqdm  # a third of the time that a command takes to start
+    from tqdm.contrib.logging import logging_redirect_tqdm
+
     layout = "{desc} {percentage:3.0f}%|{bar}|{postfix}"
     with (
         logging_redirect_tqdm(),
-        tqdm(total=total, initial=reused, bar_format=layout, miniters=0, dynamic_ncols=True, disable=hidden) as bar,
+        tqdm(total=total, initial=reused, bar_format=layout, miniters=0, dynamic_ncols=True) as bar,
     ):
         yield Progress(bar, total, reused)
