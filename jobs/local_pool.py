@@ -34,7 +34,7 @@ def _start_worker(log_queue: Any, log_level: int) -> None:
         parent.join()
         os._exit(1)
 
-    # Loading Numba makes many objects that all live on, and collecting among them is a fifth of a worker's start-up.
+    # Loading Numba makes many objects that all live on, so collecting among them only slows the start.
     gc.set_threshold(200_000)
     threading.Thread(target=exit_with_parent, daemon=True).start()
     logging.getLogger().addHandler(QueueHandler(log_queue))

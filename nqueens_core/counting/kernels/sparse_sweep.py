@@ -71,6 +71,7 @@ def _flag_fits(terms: Array, values: Array, flags: Array, width: Width) -> None:
 
 @helper
 def _count_fits(terms: Array, flagged: Array, values: Array, fits: Array, rows: Array, table: Array) -> None:
+    """Work out each flagged word again, and add its fits to the table. rows[slot] is where that slot's row starts."""
     for i in range(len(flagged)):
         term, word = terms[unsigned(flagged[i] // WORDS)], flagged[i] % WORDS
         free = values[unsigned(node_offset(term, 0) + word)] & values[unsigned(node_offset(term, 1) + word)]
