@@ -6,7 +6,20 @@ from contextlib import closing
 
 import pytest
 from faulty_plans import Deadly, Raising
-from support import QUEENS, Running, command, contents, forge, nqueens, only, solutions, sql, table, wait_until
+from support import (
+    QUEENS,
+    Running,
+    command,
+    contents,
+    forge,
+    nqueens,
+    only,
+    solutions,
+    sql,
+    stored_count,
+    table,
+    wait_until,
+)
 
 from jobs.dispatch import dispatch
 from jobs.errors import Failure
@@ -83,8 +96,7 @@ def test_an_interrupted_recount_keeps_the_old_result_and_resumes(tmp_path):
 
 def test_a_recount_that_went_wrong_is_not_resumed(counted):
     splits = [f"{name}.1/n=12" for name in ("color-split", "half-turn", "quarter-turn")]
-    good = sql(counted, "SELECT counts FROM units WHERE split = ? AND unit = 0", splits[0])[0][0]
-    forge(counted, splits[0], 0, f"{good}0")
+    forge(counted, splits[0], 0, str(stored_count(counted, splits[0], 0) + 8))
     sql(counted, "INSERT INTO fresh_units SELECT * FROM units WHERE split = ?", splits[0])
     sql(counted, "INSERT INTO fresh_splits VALUES (?, ?)", splits[0], f"{' '.join(splits)} shard 0/1")
     recount = only(12, counted, "--method", "color-split", "--fresh")
