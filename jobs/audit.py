@@ -8,7 +8,7 @@ from jobs.errors import Failure
 from jobs.ledger import Ledger
 from jobs.rows import check_columns, check_row, rows_of
 from jobs.table_files import Row
-from jobs.tables import COLUMNS, FORMATS, Tables, read_by_n
+from jobs.tables import Tables
 from jobs.tasks import Task
 from jobs.totals import Total, add_up
 from nqueens_core.counting.methods import Job
@@ -34,7 +34,8 @@ class Audit:
         self._totals: dict[Plan, Total] = {}
         self._backed: set[tuple[str, int]] = set()  # the rows that whole, sound units add up to
 
-        self._compare_formats(folder)
+        for name, sizes in self._tables.differing.items():
+            self.problems.append(f"{name}.csv and {name}.parquet differ at {_sizes(sizes)}")
         self._check_rows()
         jobs = ledger.jobs() if ledger else []
         if ledger:
@@ -44,12 +45,6 @@ class Audit:
             if job.plans and all(self._totals[plan].is_whole for plan in job.plans):
                 self._compare_with_ledger(job)
         self._account_for(jobs)
-
-    def _compare_formats(self, folder: Path) -> None:
-        for name in COLUMNS:
-            parquet, csv = (read_by_n(folder / f"{name}{suffix}") for suffix in FORMATS)
-            if differing := sorted(n for n in parquet | csv if parquet.get(n) != csv.get(n)):
-                self.problems.append(f"{name}.csv and {name}.parquet differ at {_sizes(differing)}")
 
     def _check_rows(self) -> None:
         for name, by_n in self._tables.rows.items():

@@ -60,12 +60,13 @@ class Tables:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.rows: dict[str, RowsByN] = {}
-        self._unsaved: set[str] = set()
+        self.differing: dict[str, list[int]] = {}  # the n at which a table's two files differed when read
         for name in COLUMNS:
             parquet, csv = (read_by_n(folder / f"{name}{suffix}") for suffix in FORMATS)
             self.rows[name] = csv | parquet
-            if csv != parquet:
-                self._unsaved.add(name)
+            if sizes := sorted(n for n in self.rows[name] if csv.get(n) != parquet.get(n)):
+                self.differing[name] = sizes
+        self._unsaved = set(self.differing)
 
     def put(self, n: int, tables: dict[str, list[Row]]) -> None:
         for name, rows in tables.items():

@@ -71,14 +71,14 @@ def find_solution(start: int | Board, piece: str = "queen", *, time_limit: float
     # trap it for ages, so it takes turns with short searches that break ties in other ways.
     lines = _open_lines(board)
     thorough = Search(board, piece, *lines)
-    for attempt in count(1):
-        for search in (thorough, Search(board, piece, *lines, seed=attempt)):
-            for _ in range(search.turns_to_fill_the_board):
-                deadline.check()
-                if search.advance(stop_at_solution=True):
-                    return _with(board, search.squares())
-                if search.is_finished:
-                    return None
+    for attempt in count():
+        search = Search(board, piece, *lines, seed=(attempt + 1) // 2) if attempt % 2 else thorough
+        for _ in range(search.turns_to_fill_the_board):
+            deadline.check()
+            if search.advance(stop_at_solution=True):
+                return _with(board, search.squares())
+            if search.is_finished:
+                return None
     raise AssertionError("unreachable")
 
 

@@ -11,6 +11,7 @@ from jobs.benchmarks import Contestant, Measurement
 from jobs.commands import options as shared
 from jobs.errors import DONE
 from jobs.local_pool import usable_cpus
+from jobs.schedule import expected_work
 from nqueens_core.counting.color_split import register_bits
 from nqueens_core.counting.methods import Job
 from nqueens_core.limits import MOST_COUNTED
@@ -63,7 +64,7 @@ def _machine() -> str:
 def _contestants(n: int, peers: list[list[str]], options: Namespace) -> list[Contestant]:
     plans, workers, cpus = Job.choose("queen", n).plans, options.workers, usable_cpus()
     if workers is None:
-        quick = sum(stratum.units * stratum.work for stratum in plans[0].strata) <= options.seconds
+        quick = expected_work(plans[0], range(plans[0].units)) <= options.seconds
         workers = sorted({min(1 << i, cpus) for i in range(cpus.bit_length() + 1)}) if quick else [1] * bool(peers)
     if (workers or peers) and n not in benchmarks.KNOWN:
         raise ValueError(f"no count is published for n={n}, so only the searches can be timed")
