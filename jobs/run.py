@@ -3,6 +3,6 @@
 import sys
 
 if __name__ == "__main__":
-    from jobs.cli import main  # here, since every worker imports this file too
+    from jobs.commands.cli import main  # here, since every worker imports this file too
 
     sys.exit(main(["run", *sys.argv[1:]]))

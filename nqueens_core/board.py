@@ -8,6 +8,7 @@ from itertools import combinations
 from typing import TypeVar
 
 from nqueens_core import drawing, notation
+from nqueens_core.errors import InputError
 from nqueens_core.limits import LARGEST_BOARD, LARGEST_DRAWING, LARGEST_GRID, check_piece, checked_size, whole_number
 from nqueens_core.position import Conflict, Position, Square
 
@@ -31,17 +32,17 @@ def _listed(values: Iterable[Item], what: str) -> list[Item]:
     try:
         return list(values)
     except TypeError:
-        raise ValueError(f"{what} must be a list, not {values!r}") from None
+        raise InputError(f"{what} must be a list, not {values!r}") from None
 
 
 def _square(n: int, square: Iterable[int]) -> Square:
     try:
         row, column = square
     except (TypeError, ValueError):
-        raise ValueError(f"a square is (row, column), not {square!r}") from None
+        raise InputError(f"a square is (row, column), not {square!r}") from None
     row, column = whole_number(row, "a row"), whole_number(column, "a column")
     if not (0 <= row < n and 0 <= column < n):
-        raise ValueError(f"({row}, {column}) is off the {n}x{n} board")
+        raise InputError(f"({row}, {column}) is off the {n}x{n} board")
     return row, column
 
 
@@ -66,16 +67,16 @@ class Board:
         object.__setattr__(self, "squares", _squares(n, squares))
         object.__setattr__(self, "blocked", _squares(n, blocked))
         if clashes := set(self.blocked).intersection(self.squares):
-            raise ValueError(f"a piece stands on the blocked square {min(clashes)}")
+            raise InputError(f"a piece stands on the blocked square {min(clashes)}")
 
     @classmethod
     def from_rows(cls, matrix: Iterable[Iterable[int]]) -> "Board":
         rows = [_listed(row, "a row") for row in _listed(matrix, "the matrix")]
         for r, row in enumerate(rows):
             if len(row) != len(rows):
-                raise ValueError(f"row {r} has {len(row)} cells, but the matrix has {len(rows)} rows")
+                raise InputError(f"row {r} has {len(row)} cells, but the matrix has {len(rows)} rows")
             if odd := [cell for cell in row if cell not in (0, 1)]:
-                raise ValueError(f"row {r} holds {odd[0]!r}; a cell is 0 or 1")
+                raise InputError(f"row {r} holds {odd[0]!r}; a cell is 0 or 1")
         return cls(len(rows), [(r, c) for r, row in enumerate(rows) for c, cell in enumerate(row) if cell])
 
     @classmethod
@@ -86,7 +87,7 @@ class Board:
 
     @classmethod
     def parse(cls, text: str, *, n: int | None = None, base: int | None = None) -> "Board":
-        """Read any notation in docs/boards.md. `n` and `base` settle what the text leaves open."""
+        """Read any notation in docs/notations.md. `n` and `base` settle what the text leaves open."""
         size, squares, blocked = notation.parse(text, n, base)
         return cls(size, squares, blocked=blocked)
 
@@ -95,7 +96,7 @@ class Board:
 
     def columns(self) -> list[int]:
         if len(self.squares) != self.n or self.has_any_row_conflicts():
-            raise ValueError("only a board with exactly one piece in each row has a list of columns")
+            raise InputError("only a board with exactly one piece in each row has a list of columns")
         return [column for _, column in self.squares]
 
     def toggle(self, row: int, column: int) -> "Board":
@@ -192,5 +193,5 @@ class Board:
 
     def _is_crowded(self, kind: str, index: int, lines: range) -> bool:
         if whole_number(index, f"a {kind}") not in lines:
-            raise ValueError(f"the {self.n}x{self.n} board has no {kind} {index}")
+            raise InputError(f"the {self.n}x{self.n} board has no {kind} {index}")
         return index in self._crowded[kind]

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from nqueens_core.board import Board
-from nqueens_core.counting.kernels.compiler import Array, helper, kernel
-from nqueens_core.counting.kernels.startup import make_ready
+from nqueens_core.compiled.compiler import Array, helper, kernel
+from nqueens_core.compiled.startup import make_ready
 from nqueens_core.position import Square
 
 WORK_A_TURN = 200_000  # placing a piece costs one for each open row

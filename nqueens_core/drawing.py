@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import TypeVar
 
+from nqueens_core.errors import InputError
 from nqueens_core.limits import LARGEST_BOARD, LARGEST_DRAWING, LARGEST_GRID
 from nqueens_core.position import BLOCKED, EMPTY, LETTERS, Conflict, Position
 
@@ -28,9 +29,9 @@ OUTLINES = {
 
 def check_form(form: str, n: int) -> None:
     if form not in FORMS:
-        raise ValueError(f"the format must be one of {', '.join(FORMS)}, not {form!r}")
+        raise InputError(f"the format must be one of {', '.join(FORMS)}, not {form!r}")
     if n > FORMS[form]:
-        raise ValueError(f"n={n:,} is past the limit of {FORMS[form]:,} for {form}; use --format columns")
+        raise InputError(f"n={n:,} is past the limit of {FORMS[form]:,} for {form}; use --format columns")
 
 
 def cells(position: Position, piece: Cell, empty: Cell, blocked: Cell) -> list[list[Cell]]:

@@ -3,6 +3,8 @@
 import operator
 from typing import SupportsIndex
 
+from nqueens_core.errors import InputError
+
 PIECES = ("queen", "rook")
 MOST_COUNTED = {"queen": 32, "rook": 1_000}
 MOST_ROOKS_SEARCHED = 20
@@ -17,18 +19,18 @@ def whole_number(value: SupportsIndex, what: str) -> int:
     try:
         return operator.index(value)
     except TypeError:
-        raise ValueError(f"{what} must be a whole number, not {value!r}") from None
+        raise InputError(f"{what} must be a whole number, not {value!r}") from None
 
 
 def checked_size(n: SupportsIndex, limit: int, purpose: str) -> int:
     size = whole_number(n, "n")
     if size < 0:
-        raise ValueError(f"n must be 0 or more, not {size}")
+        raise InputError(f"n must be 0 or more, not {size}")
     if size > limit:
-        raise ValueError(f"n={size:,} is past the limit of {limit:,} for {purpose}")
+        raise InputError(f"n={size:,} is past the limit of {limit:,} for {purpose}")
     return size
 
 
 def check_piece(piece: str) -> None:
     if piece not in PIECES:
-        raise ValueError(f"piece must be 'queen' or 'rook', not {piece!r}")
+        raise InputError(f"piece must be 'queen' or 'rook', not {piece!r}")

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 
 from nqueens_core.board import Board
-from nqueens_core.counting.methods import Job
+from nqueens_core.counting.job import Job
+from nqueens_core.counting.registry import backend_of
+from nqueens_core.errors import InputError
 from nqueens_core.limits import LARGEST_SEARCH, check_piece
 from nqueens_core.position import Square
 
@@ -18,7 +20,7 @@ class OutOfTime(TimeoutError):
 class Deadline:
     def __init__(self, seconds: float | None) -> None:
         if seconds is not None and not (isinstance(seconds, int | float) and seconds > 0):
-            raise ValueError(f"time_limit must be a positive number of seconds, not {seconds!r}")
+            raise InputError(f"time_limit must be a positive number of seconds, not {seconds!r}")
         self._seconds, self._started = seconds or math.inf, time.monotonic()
 
     def check(self) -> None:
@@ -38,7 +40,7 @@ def _open_lines(board: Board) -> tuple[list[int], list[int]]:
 
 def _check_searchable(board: Board) -> None:
     if (open_rows := board.n - len(board.squares)) > LARGEST_SEARCH:
-        raise ValueError(f"{open_rows:,} empty rows is past the limit of {LARGEST_SEARCH:,} for a search")
+        raise InputError(f"{open_rows:,} empty rows is past the limit of {LARGEST_SEARCH:,} for a search")
 
 
 def _with(board: Board, squares: Iterable[Square]) -> Board:
@@ -110,11 +112,12 @@ def count_solutions(start: int | Board, piece: str = "queen", *, time_limit: flo
         return math.factorial(Job.choose(piece, board.n - len(board.squares)).n)
     total = 0
     if not board.squares and not board.blocked:
-        plan = Job.choose(piece, board.n).plans[0]
-        plan.prepare()
+        plan = Job.choose(piece, board.n).plans["solutions"]
+        backend = backend_of(plan)
+        backend.prepare()
         for unit in range(plan.units):
             deadline.check()
-            total += sum(plan.count(unit))
+            total += sum(backend.count(plan, unit))
         return total
     _check_searchable(board)
     from nqueens_core.completion import Search

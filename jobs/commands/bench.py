@@ -6,14 +6,15 @@ import shutil
 from argparse import ArgumentParser, Namespace
 from statistics import median
 
-from jobs import benchmarks
-from jobs.benchmarks import Contestant, Measurement
+from jobs.batch.schedule import expected_work
 from jobs.commands import options as shared
 from jobs.errors import DONE
-from jobs.local_pool import usable_cpus
-from jobs.schedule import expected_work
-from nqueens_core.counting.color_split import register_bits
-from nqueens_core.counting.methods import Job
+from jobs.reports import benchmarks
+from jobs.reports.benchmarks import Contestant, Measurement
+from jobs.workers.local_pool import usable_cpus
+from nqueens_core.counting.job import Job
+from nqueens_core.counting.registry import backend_of
+from nqueens_core.errors import InputError
 from nqueens_core.limits import MOST_COUNTED
 
 
@@ -45,15 +46,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 def _peer_command(text: str) -> list[str]:
     command = shlex.split(text)
     if "{n}" not in text:
-        raise ValueError(f"--peer {text!r} has no {{n}} for the board size")
+        raise InputError(f"--peer {text!r} has no {{n}} for the board size")
     if "{n}" not in command[0] and not shutil.which(command[0]):
-        raise ValueError(f"--peer: there is no program {command[0]!r}")
+        raise InputError(f"--peer: there is no program {command[0]!r}")
     return command
 
 
 def _machine() -> str:
-    from nqueens_core.counting.kernels.compiler import CPU_NAME
-    from nqueens_core.counting.kernels.startup import instruction_set
+    from nqueens_core.compiled.compiler import CPU_NAME
+    from nqueens_core.compiled.startup import instruction_set
+    from nqueens_core.counting.color_split.join.backend import register_bits
 
     bits = register_bits()
     return (
@@ -64,13 +66,13 @@ def _machine() -> str:
 def _contestants(n: int, peers: list[list[str]], options: Namespace) -> list[Contestant]:
     plans, workers, cpus = Job.choose("queen", n).plans, options.workers, usable_cpus()
     if workers is None:
-        quick = expected_work(plans[0], range(plans[0].units)) <= options.seconds
+        quick = expected_work(plans["solutions"], range(plans["solutions"].units)) <= options.seconds
         workers = sorted({min(1 << i, cpus) for i in range(cpus.bit_length() + 1)}) if quick else [1] * bool(peers)
     if (workers or peers) and n not in benchmarks.KNOWN:
-        raise ValueError(f"no count is published for n={n}, so only the searches can be timed")
+        raise InputError(f"no count is published for n={n}, so only the searches can be timed")
     if workers:  # compile outside the timings
-        for plan in plans:
-            plan.prepare()
+        for plan in plans.values():
+            backend_of(plan).prepare()
     return [
         *(benchmarks.SEARCHES[name](n, options.seconds) for name in options.searches),
         *(benchmarks.whole_run(n, count) for count in workers),

@@ -4,12 +4,13 @@ import logging
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from jobs.batch.driver import publish
+from jobs.batch.merging import absorb
 from jobs.commands import options as shared
-from jobs.driver import publish
 from jobs.errors import DONE, Failure
-from jobs.ledger import FILE_NAME, open_ledger
-from jobs.merging import absorb
-from jobs.tables import Tables
+from jobs.ledger.store import FILE_NAME, open_ledger
+from jobs.tables.folder import Tables
+from nqueens_core.errors import InputError
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def execute(options: Namespace) -> int:
     for folder in options.folders:
         if not (folder / FILE_NAME).is_file():
-            raise ValueError(f"{folder} has no {FILE_NAME}")
+            raise InputError(f"{folder} has no {FILE_NAME}")
     shared.make_writable_folder(options.out)
     with open_ledger(options.out, write=True) as ledger:
         tables = Tables(options.out)

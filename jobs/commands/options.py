@@ -9,8 +9,9 @@ from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 
-from jobs.dispatch import Pool
-from jobs.local_pool import LocalPool, usable_cpus
+from jobs.workers.dispatch import Pool
+from jobs.workers.local_pool import LocalPool, usable_cpus
+from nqueens_core.errors import InputError
 from nqueens_core.limits import PIECES
 
 MOST_WORKERS = 4096
@@ -65,14 +66,14 @@ def add_pool(parser: ArgumentParser) -> None:
 
 def require_extra(module: str, extra: str, purpose: str) -> None:
     if find_spec(module) is None:
-        raise ValueError(f"{purpose} needs the {extra} extra: in the project's folder, pip install '.[{extra}]'")
+        raise InputError(f"{purpose} needs the {extra} extra: in the project's folder, pip install '.[{extra}]'")
 
 
 def open_pool(options: Namespace) -> closing[Pool]:
     if options.scheduler is None:
         return closing(LocalPool(options.workers or usable_cpus()))
     require_extra("distributed", "cluster", "--scheduler")
-    from jobs.dask_pool import DaskPool
+    from jobs.workers.dask_pool import DaskPool
 
     return closing(DaskPool(options.scheduler))
 
@@ -82,6 +83,6 @@ def make_writable_folder(folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except FileExistsError:
-        raise ValueError(f"{folder} is a file, not a folder") from None
+        raise InputError(f"{folder} is a file, not a folder") from None
     except OSError as error:
-        raise ValueError(f"cannot write to {folder}: {error.strerror}") from None
+        raise InputError(f"cannot write to {folder}: {error.strerror}") from None

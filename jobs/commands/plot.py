@@ -4,7 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 from jobs.commands import options as shared
 from jobs.errors import DONE
-from jobs.tables import Tables
+from jobs.tables.folder import Tables
+from nqueens_core.errors import InputError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,9 +16,9 @@ def execute(options: Namespace) -> int:
     shared.require_extra("matplotlib", "plot", "plot")
     tables = Tables(options.out)
     if not any(tables.rows.values()):
-        raise ValueError(f"{options.out} holds no tables; `nqueens run` writes them")
+        raise InputError(f"{options.out} holds no tables; `nqueens run` writes them")
     shared.make_writable_folder(options.out)
-    from jobs.plots import figures
+    from jobs.reports.plots import figures
 
     for name, figure in figures(tables):
         figure.savefig(options.out / f"{name}.png", dpi=120)

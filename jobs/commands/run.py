@@ -3,14 +3,15 @@
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
+from jobs.batch.driver import Run
+from jobs.batch.schedule import WHOLE, Shard
 from jobs.commands import options as shared
-from jobs.driver import Run
+from jobs.commands.signals import Stopped
 from jobs.errors import DONE
-from jobs.ledger import open_ledger
-from jobs.schedule import WHOLE, Shard
-from jobs.signals import Stopped
-from jobs.tables import Tables
-from nqueens_core.counting.methods import METHODS, Job
+from jobs.ledger.store import open_ledger
+from jobs.tables.folder import Tables
+from nqueens_core.counting.job import METHOD_CHOICES, Job
+from nqueens_core.errors import InputError
 
 
 def _shard(text: str) -> Shard:
@@ -29,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--method",
         type=str.lower,
-        choices=METHODS,
+        choices=METHOD_CHOICES,
         default="auto",
         help="auto takes color-split from n=16, and n! for rooks",
     )
@@ -44,7 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def execute(options: Namespace) -> int:
     if options.min_n > options.max_n:
-        raise ValueError(f"--min-n {options.min_n} is above --max-n {options.max_n}")
+        raise InputError(f"--min-n {options.min_n} is above --max-n {options.max_n}")
     sizes = range(options.min_n, options.max_n + 1)
     jobs = [Job.choose(options.piece, n, options.method, options.by_first_row) for n in reversed(sizes)][::-1]
     shared.make_writable_folder(options.out)

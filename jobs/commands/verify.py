@@ -4,13 +4,14 @@ import random
 from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext
 
-from jobs.audit import Audit
+from jobs.batch.audit import Audit
+from jobs.batch.progress import progress
 from jobs.commands import options as shared
-from jobs.dispatch import dispatch
 from jobs.errors import DONE, Failure
-from jobs.ledger import FILE_NAME, Ledger, open_ledger
-from jobs.progress import progress
-from jobs.tables import COLUMNS, FORMATS
+from jobs.ledger.store import FILE_NAME, Ledger, open_ledger
+from jobs.tables.folder import COLUMNS, FORMATS
+from jobs.workers.dispatch import dispatch
+from nqueens_core.errors import InputError
 
 
 def _sample_size(text: str) -> int | None:
@@ -48,11 +49,11 @@ def execute(options: Namespace) -> int:
     if not has_ledger and not any(
         (options.out / f"{name}{suffix}").is_file() for name in COLUMNS for suffix in FORMATS
     ):
-        raise ValueError(f"{options.out} holds no tables and no ledger")
+        raise InputError(f"{options.out} holds no tables and no ledger")
     with open_ledger(options.out, write=False) if has_ledger else nullcontext() as ledger:
         try:
             audit = Audit(options.out, ledger)
-        except ValueError as error:  # an unreadable table is a finding here, and not a mistake in the command
+        except InputError as error:  # an unreadable table is a finding here, and not a mistake in the command
             raise Failure(error) from error
         if ledger:
             _recount(audit, ledger, options)

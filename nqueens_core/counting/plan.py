@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import accumulate
 from typing import ClassVar, NamedTuple
 
@@ -28,7 +28,7 @@ class Plan(ABC):
     """The units of a plan add up, item by item, to its counts.
 
     Stored results are filed under `split`, so whatever changes what a unit's number means must change
-    the plan's `name`. tests/counting/test_splits.py holds each name to its meaning.
+    the plan's `name`. tests/test_nqueens_core/counting/test_splits.py holds each name to its meaning.
     """
 
     n: int
@@ -43,18 +43,14 @@ class Plan(ABC):
     def strata(self) -> Sequence[Stratum]: ...
 
     @abstractmethod
-    def prepare(self) -> None:
-        """Compile or load the kernels and test them, so that `count` spends its time on counting alone."""
+    def describe(self, unit: int) -> object:
+        """What there is to count in this unit, in the terms that the plan's back ends take."""
 
-    @abstractmethod
-    def count(self, unit: int) -> Counts: ...
+    def __reduce__(self) -> tuple[Callable[[str], "Plan"], tuple[str]]:
+        """A plan travels as its name, so a worker works out its tiles once and not for every unit."""
+        from nqueens_core.counting.registry import plan_named
 
-    @abstractmethod
-    def recount(self, unit: int) -> Counts:
-        """The same as `count`, more slowly, by a search that shares no code with it."""
-
-    def __reduce__(self) -> tuple[type["Plan"], tuple[int]]:
-        return type(self), (self.n,)  # without what is cached, which a worker derives for itself
+        return plan_named, (self.split,)
 
     @cached_property
     def firsts(self) -> list[int]:
@@ -78,7 +74,3 @@ class Plan(ABC):
     def size(self, unit: int) -> int:
         """The unit's cost beside the plan's others: finer than `work`, and the same on every machine."""
         return 1
-
-    def count_all(self) -> Counts:
-        self.prepare()
-        return reduce(add_counts, map(self.count, range(self.units)), ())

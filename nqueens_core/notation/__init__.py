@@ -2,6 +2,7 @@
 
 import re
 
+from nqueens_core.errors import InputError
 from nqueens_core.limits import LARGEST_BOARD, checked_size
 from nqueens_core.notation.cells import parse_cells
 from nqueens_core.notation.chess import FEN, SQUARE, parse_fen, parse_squares
@@ -12,9 +13,9 @@ from nqueens_core.position import Position
 
 def parse(text: str, n: int | None, base: int | None) -> Position:
     if not isinstance(text, str):
-        raise ValueError(f"a board is read from text, not from {type(text).__name__}")
+        raise InputError(f"a board is read from text, not from {type(text).__name__}")
     if base not in (None, 0, 1):
-        raise ValueError(f"--base must be 0 or 1, not {base!r}")
+        raise InputError(f"--base must be 0 or 1, not {base!r}")
     if n is not None:
         n = checked_size(n, LARGEST_BOARD, "a board")
     lines = board_lines(text)

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from nqueens_core.errors import InputError
 from nqueens_core.limits import LARGEST_BOARD, LARGEST_GRID
 
 PIECE_MARKS, EMPTY_MARKS = "qr♛♕♜♖", "._-·"
@@ -23,8 +24,8 @@ class Line(NamedTuple):
     number: int
     text: str
 
-    def error(self, cause: str) -> ValueError:
-        return ValueError(f"line {self.number}: {cause}")
+    def error(self, cause: str) -> InputError:
+        return InputError(f"line {self.number}: {cause}")
 
 
 def quoted(text: str) -> str:
@@ -44,7 +45,7 @@ def _is_title(text: str) -> bool:
 
 def board_lines(text: str) -> list[Line]:
     if max(text.count("\n"), text.count("\r")) > MOST_LINES:
-        raise ValueError(f"more than {MOST_LINES:,} lines is past the limit for a board")
+        raise InputError(f"more than {MOST_LINES:,} lines is past the limit for a board")
     lines: list[Line] = []
     titles: list[Line] = []
     for number, raw in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
@@ -63,6 +64,6 @@ def board_lines(text: str) -> list[Line]:
         raise (
             titles[-1].error(f"{quoted(titles[-1].text)} is no board")
             if titles
-            else ValueError("there is no board: the input is empty")
+            else InputError("there is no board: the input is empty")
         )
     return lines

@@ -1,0 +1,1 @@
+"""The work behind the batch functions: counting, forecasting, auditing and merging."""

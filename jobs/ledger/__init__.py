@@ -1,0 +1,1 @@
+"""The ledger, which stores every finished unit."""

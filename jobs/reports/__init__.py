@@ -1,0 +1,1 @@
+"""Plots, benchmarks and the board viewer."""

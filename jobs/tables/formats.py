@@ -1,0 +1,130 @@
+"""One table to and from CSV and Parquet, with counts exact at any size."""
+
+import csv
+import io
+import os
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from nqueens_core.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Row = dict[str, Any]
+
+WHOLE_NUMBERS = {"n", "column", "solutions", "fundamental", "half_turn", "quarter_turn"}
+_SEPARATORS = ",;\t|"
+
+
+def _fits_int64(rows: list[Row], column: str) -> bool:
+    return all(row[column] < 1 << 63 for row in rows)
+
+
+def _cell(column: str, value: Any, where: str) -> Any:
+    text = str(value).strip()
+    if column in WHOLE_NUMBERS:
+        if not re.fullmatch("[0-9]{1,4000}", text):
+            raise InputError(f"{where}: {column} is {text[:40]!r}, not plain digits; a spreadsheet may have changed it")
+        return int(text)
+    if column == "cpu_seconds":
+        try:
+            return float(text.replace(",", "."))
+        except ValueError:
+            raise InputError(f"{where}: cpu_seconds is {text[:40]!r}, not a number") from None
+    return text
+
+
+def _read_csv(path: Path) -> tuple[list[str], list[Row]]:
+    lines = path.read_text(encoding="utf-8-sig").splitlines(keepends=True)
+    for skipped, line in enumerate(lines):
+        for separator in _SEPARATORS:
+            names = [
+                re.sub(r"[\s-]+", "_", name.strip().lower()) for name in next(csv.reader([line], delimiter=separator))
+            ]
+            if "n" in names and "solutions" in names:
+                return [name for name in names if name], _csv_rows(path, names, lines, skipped + 1, separator)
+    raise InputError(f"{path}: no line names the columns n and solutions")
+
+
+def _csv_rows(path: Path, names: list[str], lines: list[str], skipped: int, separator: str) -> list[Row]:
+    rows, reader = [], csv.reader(lines[skipped:], delimiter=separator, skipinitialspace=True)
+    for cells in reader:
+        where = f"{path}, line {skipped + reader.line_num}"
+        if any(cell.strip() for cell in cells[len(names) :]):
+            raise InputError(f"{where}: more cells than the header has names")
+        if any(cell.strip() for cell in cells):
+            cells += [""] * (len(names) - len(cells))
+            rows.append({name: _cell(name, cell, where) for name, cell in zip(names, cells, strict=False) if name})
+    return rows
+
+
+def _read_parquet(path: Path) -> tuple[list[str], list[Row]]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    data = path.read_bytes()
+    try:
+        table = pq.ParquetFile(pa.BufferReader(data), page_checksum_verification=True).read(use_threads=False)
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(f"{path} is not a whole Parquet file: {error}") from error
+    rows = [
+        {name: _cell(name, value, f"{path}, row {number}") for name, value in row.items()}
+        for number, row in enumerate(table.to_pylist(), 1)
+    ]
+    return table.column_names, rows
+
+
+def read_rows(path: Path) -> tuple[list[str], list[Row]]:
+    """The column names and the rows."""
+    readers = {".csv": _read_csv, ".parquet": _read_parquet}
+    if path.suffix.lower() not in readers:
+        raise InputError(f"{path} is neither a .csv nor a .parquet file")
+    try:
+        return readers[path.suffix.lower()](path)
+    except (UnicodeDecodeError, csv.Error) as error:
+        raise InputError(f"{path} is not CSV in UTF-8: {error}") from error
+
+
+def read_table(path: str | os.PathLike[str]) -> "pd.DataFrame":
+    """A table in either format. A count column is int64 if all its values fit, and holds Python integers if not."""
+    import pandas as pd
+
+    columns, rows = read_rows(Path(path))
+
+    def series(column: str) -> "pd.Series[Any]":
+        values = [row[column] for row in rows]
+        if column in WHOLE_NUMBERS:
+            return pd.Series(values, dtype="int64" if _fits_int64(rows, column) else object)
+        return pd.Series(values)
+
+    return pd.DataFrame({column: series(column) for column in columns})
+
+
+def to_csv(columns: list[str], rows: list[Row]) -> bytes:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, columns, lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue().encode()
+
+
+def to_parquet(columns: list[str], rows: list[Row]) -> bytes:
+    import pyarrow as pa
+    import pyarrow.csv
+    import pyarrow.parquet as pq
+
+    def kind(column: str) -> Any:
+        if column in WHOLE_NUMBERS and _fits_int64(rows, column):
+            return pa.int64()
+        return pa.float64() if column == "cpu_seconds" else pa.string()
+
+    # By way of CSV, because `pa.array` imports pandas, which takes longer than most runs' counting.
+    types = pyarrow.csv.ConvertOptions(column_types={column: kind(column) for column in columns})
+    serially = pyarrow.csv.ReadOptions(use_threads=False)
+    pa.enable_signal_handlers(False)  # Ctrl-C is the driver's to handle
+    table = pyarrow.csv.read_csv(pa.BufferReader(to_csv(columns, rows)), serially, convert_options=types)
+    data = io.BytesIO()
+    pq.write_table(table, data, write_page_checksum=True)
+    return data.getvalue()

@@ -1,0 +1,1 @@
+"""Gets units counted by other processes, on this machine or under Dask."""

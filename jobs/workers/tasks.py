@@ -1,0 +1,42 @@
+"""What a worker does, under every executor."""
+
+import logging
+import os
+import time
+from typing import NamedTuple
+
+from nqueens_core.compiled.fingerprint import CODE_FINGERPRINT
+from nqueens_core.counting.backend import Backend
+from nqueens_core.counting.plan import Counts, Plan
+
+log = logging.getLogger(__name__)
+
+
+class Task(NamedTuple):
+    plan: Plan
+    unit: int
+    backend: Backend
+
+    def __str__(self) -> str:
+        return f"unit {self.unit} of {self.plan.split}"
+
+
+class Result(NamedTuple):
+    counts: Counts
+    cpu_seconds: float
+    code: str  # the fingerprint of the code that counted
+
+
+def code_fingerprint() -> str:
+    return CODE_FINGERPRINT
+
+
+def perform(task: Task, drivers_code: str) -> Result:
+    if drivers_code != CODE_FINGERPRINT:
+        raise RuntimeError("the worker runs different counting code from the driver")
+    task.backend.prepare()
+    started = time.thread_time()
+    counts = task.backend.count(task.plan, task.unit)
+    seconds = time.thread_time() - started
+    log.debug("Worker %d counted %s in %.3f s", os.getpid(), task, seconds)
+    return Result(counts, seconds, CODE_FINGERPRINT)

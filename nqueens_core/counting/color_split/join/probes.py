@@ -1,0 +1,122 @@
+"""The other quarter's placements, the probes, prepared so that trying one takes one or two ANDs.
+
+The placements of a batch that fit a probe are the AND of the planes of the probe's diagonals, and
+probes share most of that work. So a probe's rows are cut into two or three parts, and every way to
+fill a part becomes a *node*, worked out once a batch. The first nodes are the planes; each later one
+is the AND of two before it.
+
+A *term* is one word with three node numbers and a group, which is under 4,096. A probe's term names its parts,
+and a node's term names its two operands and itself.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nqueens_core.compiled.compiler import Array, helper, kernel, signed, unsigned
+from nqueens_core.compiled.lanes import WORD, WORDS, Width, load, lowest_bit, store
+from nqueens_core.counting.color_split.join.placements import COLUMN_BITS, GROUP_SHIFT, Placements
+from nqueens_core.counting.color_split.join.sieve import SieveIndex, index_by_sieve, select
+
+COLUMNS = 1 << COLUMN_BITS
+NODE_BITS = 17  # three parts of four rows on 16 columns make under 129,000 nodes
+
+
+class Terms(NamedTuple):
+    terms: Array
+    sieve: SieveIndex
+
+
+class Probes(NamedTuple):
+    nodes: Terms
+    terms: Array
+    placements: Placements
+    sieve: Array
+    parts: int
+
+
+@helper
+def node_offset(term: int, position: int) -> int:
+    return (term >> NODE_BITS * position & (1 << NODE_BITS) - 1) * WORDS
+
+
+@helper
+def group_of(term: int) -> int:
+    return term >> 3 * NODE_BITS
+
+
+@helper
+def _link(columns: Array, shifts: Array, parts: int, planes: int, nodes: Array, trie: Array, terms: Array) -> int:
+    """Walk each part of each probe down a trie, adding nodes as needed. Returns their number, or 0 if out of room."""
+    rows, count = len(shifts), planes
+    for row in range(rows):
+        for column in range(COLUMNS):  # columns that the board lacks are never looked up
+            rising, falling = min(shifts[row, 0] + column, planes - 1), min(shifts[row, 1] + column, planes - 1)
+            nodes[0, count] = rising | falling << NODE_BITS | count << 2 * NODE_BITS
+            nodes[1, count] = 1 << rising | 1 << falling
+            count += 1
+    for probe in range(len(columns)):
+        terms[probe] = columns[probe] >> GROUP_SHIFT << 3 * NODE_BITS
+    for part in range(parts):
+        first, stop = part * rows // parts, (part + 1) * rows // parts
+        for probe in range(len(columns)):
+            node = planes - 1  # a part with no rows fits every placement
+            for row in range(first, stop):
+                column = columns[probe] >> COLUMN_BITS * row & COLUMNS - 1
+                square = planes + row * COLUMNS + column
+                if row == first:
+                    node = square
+                    continue
+                if trie[unsigned(node), column] == 0:
+                    if count == len(trie):
+                        return 0
+                    nodes[0, count] = node | square << NODE_BITS | count << 2 * NODE_BITS
+                    nodes[1, count] = nodes[1, node] | nodes[1, square]
+                    trie[node, column] = count
+                    count += 1
+                node = signed(trie[unsigned(node), column])
+            terms[probe] |= node << NODE_BITS * part
+    return count
+
+
+@kernel
+def prepare_probes(placements: Placements, shifts: Array, parts: int, sieve: Array, planes: int) -> Probes:
+    terms = np.empty(len(placements.columns), np.int64)
+    room, count = 512, 0
+    while count == 0:
+        room *= 4
+        if room > 1 << NODE_BITS:
+            raise OverflowError("more nodes than a term can name")
+        nodes = np.empty((2, room), np.int64)  # their terms, and the diagonals that they cover
+        count = _link(placements.columns, shifts, parts, planes, nodes, np.zeros((room, COLUMNS), np.int32), terms)
+    return Probes(
+        Terms(nodes[0][planes:count], index_by_sieve(nodes[1][planes:count], sieve)),
+        terms,
+        placements,
+        sieve,
+        parts,
+    )
+
+
+@helper
+def shortlist(listed: Terms, pattern: int, selected: Array, room: Array) -> int:
+    """Copy to `room` the terms that avoid the pattern, mark them in `selected`, and return their number."""
+    select(listed.sieve, pattern, False, selected)
+    count = 0
+    for word in range(len(listed.sieve.present)):
+        pending = selected[word]
+        while pending:
+            room[unsigned(count)] = listed.terms[unsigned(WORD * word + lowest_bit(pending))]
+            pending &= pending - 1
+            count += 1
+    return count
+
+
+@helper
+def fill_nodes(planes: Array, nodes: Array, values: Array, width: Width) -> None:
+    for plane in range(len(planes)):
+        store(values, plane * WORDS, load(planes, plane * WORDS, width))
+    for i in range(len(nodes)):
+        term = nodes[i]
+        both = load(values, node_offset(term, 0), width) & load(values, node_offset(term, 1), width)
+        store(values, node_offset(term, 2), both)

@@ -1,0 +1,152 @@
+"""Counts a block with vectors. `color_split/twin.py` is the shorter statement of the result.
+
+Each color has two quarters that share only diagonals. One quarter's placements are packed into
+batches, the other's probe them, and the fits make that color's table. A block's count is the
+weighted sum of white[sets] x black[the lines left over].
+"""
+
+import math
+import threading
+from typing import Any
+
+import numpy as np
+
+from nqueens_core.compiled.compiler import Array, kernel
+from nqueens_core.compiled.lanes import LANES, SQUARE, WORD, WORDS, Width
+from nqueens_core.counting.color_split.block import ANY_COLUMN, Block
+from nqueens_core.counting.color_split.join.batches import BATCH, assign_by_group, assign_freely, pack
+from nqueens_core.counting.color_split.join.dense_sweep import dense_sweep
+from nqueens_core.counting.color_split.join.placements import Placements, column_sets, list_placements, row_shifts
+from nqueens_core.counting.color_split.join.probes import prepare_probes
+from nqueens_core.counting.color_split.join.sieve import choose_sieve, count_supersets, index_by_sieve, patterns_of
+from nqueens_core.counting.color_split.join.sparse_sweep import sparse_sweep
+
+_FIRST_GUESS = 1 << 20  # placements on one row set
+_LARGEST_SIEVE = 16
+
+_scratch = threading.local()
+
+
+def _reused(name: str, shape: tuple[int, ...], dtype: Any) -> Array:
+    """Memory that this thread keeps between blocks, since fresh pages cost more than filling them."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    memory: Array | None = getattr(_scratch, name, None)
+    if memory is None or len(memory) < size + LANES:
+        memory = np.empty(size + LANES, np.uint8)
+        setattr(_scratch, name, memory)
+    aligned = -memory.ctypes.data % LANES
+    return np.ndarray(shape, dtype, memory, aligned)
+
+
+class _Quarter:
+    """Some row sets of one parity, crossed with some column sets of one parity."""
+
+    def __init__(self, block: Block, rows: list[int], row_parity: int, columns: list[int], column_parity: int) -> None:
+        self.queens = rows[0].bit_count()
+        self.shifts = [row_shifts(block.n, row_set, row_parity, column_parity) for row_set in rows]
+        self.columns = column_sets(columns, block.lines(column_parity))
+
+    def placements(self, row_set: int, first_queen_in: int = ANY_COLUMN) -> Placements:
+        return list_placements(self.shifts[row_set], self.columns, first_queen_in, _FIRST_GUESS)
+
+    def all_placements(self) -> tuple[Array, Array]:
+        """The size of each group, and the diagonals of every placement."""
+        lists = [self.placements(row_set)[:2] for row_set in range(len(self.shifts))]
+        return np.concatenate([np.diff(starts) for starts, _ in lists]), np.concatenate([found for _, found in lists])
+
+
+class _Color:
+    """One color's packed quarter, ready for each row set of its probing quarter."""
+
+    def __init__(self, n: int, packed: _Quarter, probing: _Quarter, width: Width) -> None:
+        # The more of the queens a color holds, the fewer pairs fit. These thresholds are measured.
+        sparse = 2 * (packed.queens + probing.queens) >= n + 4
+        self.sweep = sparse_sweep if sparse else dense_sweep
+        self.parts = 3 if sparse or probing.queens >= 7 else 2
+        self.probing, self.width, self.planes = probing, width, min(2 * n + 1, WORD)
+
+        sizes, diagonals = packed.all_placements()
+        typical = probing.placements(len(probing.shifts) // 2).diagonals
+        size = min((len(diagonals) // BATCH).bit_length() + (3 if sparse else 1), _LARGEST_SIEVE)
+        self.sieve = choose_sieve(diagonals, typical, size)
+        probes_left = count_supersets(patterns_of(~typical, self.sieve), size)
+        strongest_first = np.append(np.argsort(probes_left[1:], kind="stable") + 1, 0)
+
+        patterns = patterns_of(diagonals, self.sieve)
+        if sparse:
+            slots, shared = assign_freely(patterns, size, strongest_first)
+        else:
+            index = index_by_sieve(diagonals, self.sieve)
+            slots, shared = assign_by_group(np.append(0, sizes.cumsum()), index, patterns, strongest_first)
+        groups = np.repeat(np.arange(len(sizes), dtype=np.uint16), sizes)
+        self.batches = pack(slots, shared, diagonals, groups, self.planes)
+
+    def fill(self, table: Array, row_set: int, first_queen_in: int = ANY_COLUMN) -> None:
+        """table[packed row set, packed column set, probe column set] = the placements of this color."""
+        placements = self.probing.placements(row_set, first_queen_in)
+        probes = prepare_probes(placements, self.probing.shifts[row_set], self.parts, self.sieve, self.planes)
+        values = _reused("nodes", ((self.planes + len(probes.nodes.terms)) * WORDS,), np.int64)
+        table.fill(0)
+        self.sweep(self.batches, probes, values, table.reshape(-1, table.shape[-1]), self.width)
+
+
+@kernel
+def _join(
+    white: Array, even_row: int, black: Array, packed_weights: Array, probe_weights: Array
+) -> tuple[Any, Any, Any]:
+    """The weighted sum of products for one even row set, as its low and high 32 bits, and the largest cell.
+
+    It covers under 2^24 cells with weights under 2^8, so neither sum can overflow.
+    """
+    low = high = np.uint64(0)
+    largest = black.dtype.type(0)
+    for odd_row in range(black.shape[0]):
+        for packed in range(black.shape[1]):
+            whites, blacks = white[odd_row, even_row, packed], black[odd_row, packed]
+            row_low = row_high = np.uint64(0)
+            for probe in range(len(probe_weights)):
+                largest = max(largest, whites[probe], blacks[probe])
+                pairs = np.uint64(whites[probe]) * np.uint64(blacks[probe])
+                row_low += np.uint64(np.uint32(pairs)) * np.uint64(probe_weights[probe])
+                row_high += (pairs >> np.uint64(32)) * np.uint64(probe_weights[probe])
+            low += row_low * np.uint64(packed_weights[packed])
+            high += row_high * np.uint64(packed_weights[packed])
+    return low, high, largest
+
+
+def count_block(block: Block, width: Width, cell_type: Any) -> list[int]:
+    """One total for each of `block.first_queen_in`. A table cell too large for `cell_type` raises."""
+    packed, probe = block.packed_parity, 1 - block.packed_parity
+    shape = len(block.packed_columns), -(-len(block.probe_columns) // SQUARE) * SQUARE
+    white = _reused("white", (len(block.odd_rows), len(block.even_rows), *shape), cell_type)
+    black = _reused("black", (len(block.odd_rows), *shape), cell_type)
+
+    color = _Color(
+        block.n,
+        _Quarter(block, block.even_rows, 0, block.packed_columns, packed),
+        _Quarter(block, block.odd_rows, 1, block.probe_columns, probe),
+        width,
+    )
+    for odd_row in range(len(block.odd_rows)):
+        color.fill(white[odd_row], odd_row)
+    del color  # so that the two colors' batches are never in memory together
+
+    color = _Color(
+        block.n,
+        _Quarter(block, block.left_over(block.odd_rows, 1), 1, block.left_over(block.packed_columns, packed), packed),
+        _Quarter(block, block.left_over(block.even_rows, 0), 0, block.left_over(block.probe_columns, probe), probe),
+        width,
+    )
+    packed_weights, probe_weights = np.array(block.packed_weights, np.uint32), np.zeros(shape[1], np.uint32)
+    probe_weights[: len(block.probe_weights)] = block.probe_weights
+    totals = [0] * len(block.first_queen_in)
+    for even_row, weight in enumerate(block.even_row_weights):
+        for i, columns in enumerate(block.first_queen_in):
+            if not columns:
+                continue
+            color.fill(black, even_row, columns)
+            low, high, largest = _join(white, even_row, black, packed_weights, probe_weights)
+            if largest == np.iinfo(cell_type).max:
+                raise OverflowError(f"a table cell of n={block.n} passed {np.dtype(cell_type)}")
+            totals[i] += weight * (low + (high << 32))
+    return totals

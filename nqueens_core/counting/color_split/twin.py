@@ -1,0 +1,101 @@
+"""Counts a block one board at a time. It specifies the fast searches, and shares no code with them."""
+
+from functools import cache
+from itertools import product
+from operator import mul
+
+import numpy as np
+
+from nqueens_core.compiled.compiler import Array, kernel
+from nqueens_core.compiled.startup import make_ready
+from nqueens_core.counting.color_split.block import ANY_COLUMN, Block
+
+
+@kernel
+def _count_by_columns(n: int, rows: Array, allowed: Array, key_bits: Array, useful: Array) -> Array:
+    """How many ways there are to put a queen in each row, by the probe columns that they use.
+
+    rows[i] may use the board columns in allowed[i]. Column c adds key_bits[c] to the key, and a
+    placement is dropped as soon as its key is not `useful`.
+    """
+    counts = np.zeros(len(useful), np.int64)
+    stack = np.empty((n * n + 1, 5), np.int64)  # queens placed, columns, rising and falling diagonals, key
+    stack[0], height = 0, 1
+    while height:
+        height -= 1
+        depth, columns, key = stack[height, 0], stack[height, 1], stack[height, 4]
+        rising, falling = stack[height, 2], stack[height, 3]
+        if depth == len(rows):
+            counts[key] += 1
+            continue
+        row = rows[depth]
+        free = allowed[depth] & ~(columns | rising >> row | falling >> n - 1 - row)
+        while free:
+            queen = free & -free
+            free ^= queen
+            new_key = key | key_bits[queen % 37]  # the powers of two up to 2^35 all differ modulo 37
+            if useful[new_key]:
+                stack[height, 0], stack[height, 1], stack[height, 4] = depth + 1, columns | queen, new_key
+                stack[height, 2], stack[height, 3] = rising | queen << row, falling | queen << n - 1 - row
+                height += 1
+    return counts
+
+
+@cache
+def _lines(line_set: int, parity: int) -> list[int]:
+    return [2 * i + parity for i in range(line_set.bit_length()) if line_set >> i & 1]
+
+
+@cache
+def _board_mask(column_set: int, parity: int) -> int:
+    return sum(1 << column for column in _lines(column_set, parity))
+
+
+class _Color:
+    """Counts one color's placements for each of the given sets of probe columns."""
+
+    def __init__(self, block: Block, probe_sets: list[int], packed_row_parity: int) -> None:
+        self.n, self.probe_sets, self.packed_row_parity = block.n, np.array(probe_sets, int), packed_row_parity
+        self.packed_parity, self.probe_parity = block.packed_parity, 1 - block.packed_parity
+        keys = np.arange(1 << block.lines(self.probe_parity))
+        self.all_probes = len(keys) - 1
+        self.useful = np.zeros(len(keys), np.bool_)
+        for wanted in probe_sets:
+            self.useful |= keys & ~wanted == 0
+        self.key_bits = np.zeros(37, np.int64)
+        for column in _lines(self.all_probes, self.probe_parity):
+            self.key_bits[(1 << column) % 37] = 1 << column // 2
+
+    def count(self, packed_rows: int, packed_columns: int, probe_rows: int, first_queen_in: int) -> list[int]:
+        packed, probing = _lines(packed_rows, self.packed_row_parity), _lines(probe_rows, 1 - self.packed_row_parity)
+        allowed = [_board_mask(packed_columns, self.packed_parity)] * len(packed)
+        allowed += [_board_mask(self.all_probes, self.probe_parity)] * len(probing)
+        if probing:
+            allowed[len(packed)] = _board_mask(self.all_probes & first_queen_in, self.probe_parity)
+        rows = np.array(packed + probing, int)
+        counts = _count_by_columns(self.n, rows, np.array(allowed, int), self.key_bits, self.useful)
+        return list(counts[self.probe_sets].tolist())
+
+
+def count(block: Block) -> list[int]:
+    parity = block.packed_parity
+    white = _Color(block, block.probe_columns, packed_row_parity=0)
+    black = _Color(block, block.left_over(block.probe_columns, 1 - parity), packed_row_parity=1)
+    evens = zip(block.even_rows, block.left_over(block.even_rows, 0), block.even_row_weights, strict=True)
+    odds = zip(block.odd_rows, block.left_over(block.odd_rows, 1), strict=True)
+    packed = zip(block.packed_columns, block.left_over(block.packed_columns, parity), block.packed_weights, strict=True)
+    totals = [0] * len(block.first_queen_in)
+    for (even, other_even, row_weight), (odd, other_odd), (columns, other_columns, column_weight) in product(
+        evens, odds, packed
+    ):
+        whites = list(map(mul, white.count(even, columns, odd, ANY_COLUMN), block.probe_weights))
+        for i, first_queen_in in enumerate(block.first_queen_in):
+            blacks = black.count(other_odd, other_columns, other_even, first_queen_in)
+            totals[i] += row_weight * column_weight * sum(map(mul, whites, blacks))
+    return totals
+
+
+@cache
+def prepare() -> None:
+    four_queens = Block(4, [1, 2], [1, 2], [1, 2], [1, 2], [1, 1], [1, 1], [1, 1])  # two on each color
+    make_ready("scalar", lambda: count(four_queens) == [2])

@@ -1,0 +1,101 @@
+"""Depth-first searches that fill the board row by row, on bit masks and an explicit stack.
+
+Each counts the solutions whose first rows hold the columns in `prefix`. A count rises by one at a step,
+so no run is long enough to overflow it.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from nqueens_core import published
+from nqueens_core.compiled.compiler import Array, kernel
+from nqueens_core.compiled.lanes import lowest_bit
+from nqueens_core.compiled.startup import make_ready
+from nqueens_core.counting.first_row.plans import Prefix
+from nqueens_core.counting.plan import Counts
+
+
+@kernel
+def count_all(n: int, prefix: Array, diagonals_attack: bool) -> int:
+    """Queens, or rooks if diagonals do not attack. The masks hold the attacked squares of the current row."""
+    every_column, on_diagonals = (1 << n) - 1, -1 if diagonals_attack else 0
+    columns = leftward = rightward = 0
+    for column in prefix:
+        piece = 1 << column
+        if piece & (columns | leftward | rightward):
+            return 0
+        columns |= piece
+        leftward, rightward = (leftward | piece & on_diagonals) >> 1, (rightward | piece & on_diagonals) << 1
+    if columns == every_column:
+        return 1
+
+    stack = np.empty((n + 1, 4), np.int64)
+    count = height = 0
+    free = every_column & ~(columns | leftward | rightward)
+    while free or height:
+        if free == 0:
+            height -= 1
+            free, columns, leftward, rightward = stack[height, 0], stack[height, 1], stack[height, 2], stack[height, 3]
+        piece = free & -free
+        free ^= piece
+        # Come back to this row only if it has squares left to try.
+        stack[height, 0], stack[height, 1], stack[height, 2], stack[height, 3] = free, columns, leftward, rightward
+        height += free != 0
+        columns |= piece
+        leftward, rightward = (leftward | piece & on_diagonals) >> 1, (rightward | piece & on_diagonals) << 1
+        count += columns == every_column
+        free = every_column & ~(columns | leftward | rightward)
+    return count
+
+
+@kernel
+def count_symmetric(n: int, prefix: Array, turns: int) -> int:
+    """Queens that a half turn (turns=2) or a quarter turn (turns=4) leaves unchanged.
+
+    A queen is placed together with its images under the turn, and the first empty row is filled next.
+    """
+    every_line, last = (1 << n) - 1, n - 1
+    stack = np.zeros((n * n + 1, 4), np.int64)  # the rows, columns, rising and falling diagonals taken
+    if n % 2:  # the middle row is its own image, so its queen stands in the center
+        stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = 1 << n // 2, 1 << n // 2, 1 << last, 1 << last
+    count, height = 0, 1
+    while height:
+        height -= 1
+        rows, columns, rising, falling = stack[height, 0], stack[height, 1], stack[height, 2], stack[height, 3]
+        if rows == every_line:
+            count += 1
+            continue
+        row = lowest_bit(~rows)
+        free = every_line & ~(columns | rising >> row | falling >> last - row)
+        if row < len(prefix):
+            free &= 1 << prefix[row]
+        while free:
+            r, c = row, lowest_bit(free)
+            free &= free - 1
+            new_rows, new_columns, new_rising, new_falling, clash = rows, columns, rising, falling, 0
+            for _ in range(turns):
+                clash |= new_rows >> r | new_columns >> c | new_rising >> r + c | new_falling >> last - r + c
+                new_rows, new_columns = new_rows | 1 << r, new_columns | 1 << c
+                new_rising, new_falling = new_rising | 1 << r + c, new_falling | 1 << last - r + c
+                r, c = (last - r, last - c) if turns == 2 else (c, last - r)
+            stack[height, 0], stack[height, 1] = new_rows, new_columns
+            stack[height, 2], stack[height, 3] = new_rising, new_falling
+            height += ~clash & 1
+    return count
+
+
+def count(prefix: Prefix) -> Counts:
+    columns = np.array(prefix.columns, np.int64)
+    if prefix.turns == 1:
+        return prefix.with_mirror_images(count_all(prefix.n, columns, prefix.diagonals_attack))
+    return prefix.with_mirror_images(count_symmetric(prefix.n, columns, prefix.turns))
+
+
+@cache
+def prepare() -> None:
+    def counts_eight_queens() -> bool:
+        found = [sum(sum(count(Prefix(8, [column], turns, True))) for column in range(4)) for turns in (1, 2)]
+        return found == [published.QUEENS.values[8], published.QUEENS_HALF_TURN.values[8]]
+
+    make_ready("first-row", counts_eight_queens)

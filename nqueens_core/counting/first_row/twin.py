@@ -1,0 +1,63 @@
+"""Recounts what `search.py` counts, with arrays in place of bit masks, and shares no code with it."""
+
+from functools import cache
+
+import numpy as np
+
+from nqueens_core import published
+from nqueens_core.compiled.compiler import Array, helper, kernel
+from nqueens_core.compiled.startup import make_ready
+from nqueens_core.counting.first_row.plans import Prefix
+from nqueens_core.counting.plan import Counts
+
+
+@helper
+def _mark(pieces_on: Array, n: int, row: int, column: int, turns: int, change: int) -> bool:
+    """Add or remove a piece and its images. Does no line then hold two?"""
+    peaceful = True
+    r, c = row, column
+    while True:
+        for family, line in ((0, r), (1, c), (2, r + c), (3, r - c + n - 1)):
+            if family < len(pieces_on):
+                pieces_on[family, line] += change
+                peaceful &= pieces_on[family, line] <= 1
+        for _ in range(4 // turns % 4):
+            r, c = n - 1 - c, r
+        if r == row and c == column:
+            return peaceful
+
+
+@kernel
+def recount(n: int, prefix: Array, turns: int, diagonals_attack: bool) -> int:
+    """The solutions that start with `prefix` and are unchanged by 1/turns of a full turn."""
+    pieces_on = np.zeros((4 if diagonals_attack else 2, 2 * n), np.int64)
+    placed = np.empty((n + 1, 2), np.int64)
+    count = depth = row = column = 0
+    while True:
+        if row == n or column == n:
+            count += row == n
+            if depth == 0:
+                return count
+            depth -= 1
+            row, column = placed[depth, 0], placed[depth, 1]
+        elif pieces_on[1, column] or (row < len(prefix) and column != prefix[row]):
+            column += 1
+            continue
+        elif _mark(pieces_on, n, row, column, turns, 1):
+            placed[depth, 0], placed[depth, 1] = row, column
+            depth, column = depth + 1, 0
+            while row < n and pieces_on[0, row]:
+                row += 1
+            continue
+        _mark(pieces_on, n, row, column, turns, -1)
+        column += 1
+
+
+def count(prefix: Prefix) -> Counts:
+    columns = np.array(prefix.columns, np.int64)
+    return prefix.with_mirror_images(recount(prefix.n, columns, prefix.turns, prefix.diagonals_attack))
+
+
+@cache
+def prepare() -> None:
+    make_ready("plain", lambda: recount(8, np.zeros(0, np.int64), 1, True) == published.QUEENS.values[8])

@@ -1,0 +1,58 @@
+"""A job: all the counting behind one row of a table."""
+
+from dataclasses import dataclass
+
+from nqueens_core.counting.first_row.plans import HalfTurn, QuarterTurn, RookSearch
+from nqueens_core.counting.plan import Plan
+from nqueens_core.counting.registry import METHODS, plan_named
+from nqueens_core.errors import InputError
+from nqueens_core.limits import MOST_COUNTED, MOST_ROOKS_SEARCHED, check_piece, checked_size
+
+METHOD_CHOICES = ("auto", *METHODS)
+
+
+@dataclass(frozen=True, order=True)
+class Job:
+    piece: str
+    n: int
+    method: str  # one of METHODS, or "formula"
+    by_first_row: bool
+    splits: tuple[tuple[str, str], ...]  # each count's column in the table, and the split that counts it
+
+    @classmethod
+    def choose(cls, piece: str, n: int, method: str = "auto", by_first_row: bool = False) -> "Job":
+        """A new job, with this version's splits."""
+        check_piece(piece)
+        n = checked_size(n, MOST_COUNTED[piece], f"counting {piece}s")
+        if method not in METHOD_CHOICES:
+            raise InputError(f"method must be one of {', '.join(METHOD_CHOICES)}, not {method!r}")
+        return _rook_job(n, method, by_first_row) if piece == "rook" else _queen_job(n, method, by_first_row)
+
+    @property
+    def plans(self) -> dict[str, Plan]:
+        """By count: `solutions`, and for queens `half_turn` and `quarter_turn`. A formula has none."""
+        return {count: plan_named(split) for count, split in self.splits}
+
+    def __str__(self) -> str:
+        return f"{self.piece}s n={self.n}"
+
+
+def _rook_job(n: int, method: str, by_first_row: bool) -> Job:
+    if by_first_row or method not in ("auto", "first-row"):
+        raise InputError(f"{'by_first_row' if by_first_row else method} is for queens, not rooks")
+    if method == "auto":
+        return Job("rook", n, "formula", False, ())
+    checked_size(n, MOST_ROOKS_SEARCHED, "searching rooks")
+    return Job("rook", n, method, False, (("solutions", RookSearch(n).split),))
+
+
+def _queen_job(n: int, method: str, by_first_row: bool) -> Job:
+    if method == "auto":
+        able = (name for name, known in METHODS.items() if known.plan_by_first_row or not by_first_row)
+        method = [name for name in able if METHODS[name].fastest_from <= n][-1]
+    by_first_row = n > 0 and (by_first_row or method == "first-row")
+    solutions = METHODS[method].plan_by_first_row if by_first_row else METHODS[method].plan
+    if solutions is None:
+        raise InputError(f"{method} cannot count by_first_row; color-split can")
+    plans: dict[str, type[Plan]] = {"solutions": solutions, "half_turn": HalfTurn, "quarter_turn": QuarterTurn}
+    return Job("queen", n, method, by_first_row, tuple((count, plan(n).split) for count, plan in plans.items()))

@@ -1,1 +1,0 @@
-"""The compiled searches. Only this package imports Numba."""

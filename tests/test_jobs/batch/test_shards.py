@@ -1,0 +1,91 @@
+import shutil
+from argparse import Namespace
+
+import pytest
+from support import QUEENS, forge, nqueens, refused, solutions, sql
+
+from jobs import read_table
+from jobs.batch.schedule import Shard, expected_work, scattered, share
+from jobs.commands import merge
+from jobs.ledger.store import open_ledger
+from jobs.tables.rows import check_row
+from jobs.workers.tasks import Result
+from nqueens_core import published
+from nqueens_core.counting.color_split.join.plans import ColorSplit
+from nqueens_core.counting.first_row.plans import FirstRow
+from nqueens_core.counting.job import Job
+from nqueens_core.counting.plan import Plan
+
+
+@pytest.fixture(scope="module")
+def shards(tmp_path_factory):
+    folders = [tmp_path_factory.mktemp("shard") for _ in range(3)]
+    for i, folder in enumerate(folders):
+        nqueens("run", "--min-n", 15, "--max-n", 17, "--shard", f"{i}/3", "--out", folder)
+    return folders
+
+
+@pytest.mark.parametrize("plan", [FirstRow(4), ColorSplit(20), ColorSplit(24)], ids=str)
+@pytest.mark.parametrize("count", [1, 4, 7])
+def test_shards_hold_each_unit_once(plan, count):
+    shares = [share(plan, Shard(i, count)) for i in range(count)]
+    assert sorted(unit for units in shares for unit in scattered(units)) == list(range(plan.units))
+    assert expected_work(plan, shares[0]) == pytest.approx(sum(map(plan.work, shares[0])))
+
+
+def test_shards_merge_with_duplicates_and_write_no_table_themselves(shards, tmp_path):
+    assert [path.name for path in shards[0].iterdir()] == ["ledger.sqlite"]
+    assert "unfinished" in nqueens("verify", "--sample", 0, "--out", shards[0]).stdout
+    nqueens("merge", *shards, shards[1], "--out", tmp_path)
+    assert solutions(tmp_path) == {15: 2279184, 16: QUEENS[16], 17: QUEENS[17]}
+    nqueens("verify", "--sample", 0, "--out", tmp_path)
+
+
+def test_missing_units_are_named_and_can_follow(shards, tmp_path):
+    ((unit,),) = sql(shards[2], "SELECT min(unit) FROM units WHERE split = 'first-row.1/n=15'")
+    assert f"missing units {unit}, " in nqueens("merge", *shards[:2], "--out", tmp_path, exits=1).stderr
+    assert not (tmp_path / "queens.csv").exists()
+    nqueens("merge", shards[2], tmp_path, "--out", tmp_path)
+    assert solutions(tmp_path)[17] == QUEENS[17]
+
+
+def test_a_conflict_is_named_and_merges_nothing(shards, tmp_path):
+    forged = shutil.copytree(shards[0], tmp_path / "forged")
+    forge(forged, "color-split.1/n=17", 3, "5")
+    assert (
+        "unit 3 of color-split.1/n=17" in nqueens("merge", forged, *shards, "--out", tmp_path / "out", exits=1).stderr
+    )
+    assert sql(tmp_path / "out", "SELECT * FROM units") == []
+
+
+def test_a_folder_with_no_ledger_is_refused(tmp_path):
+    assert "has no ledger" in refused("merge", tmp_path, "--out", tmp_path / "out")
+
+
+def test_totals_past_64_bits_merge_exactly(tmp_path, monkeypatch):
+    """No test can count Q(29), so its plans are cut to three units, which hold the claimed and published counts."""
+    monkeypatch.setattr(Plan, "units", 3)
+    job, claim = Job.choose("queen", 29), published.QUEENS_CLAIMED[29]
+    totals = claim, published.QUEENS_HALF_TURN.values[29], published.QUEENS_QUARTER_TURN.values[29]
+    folders = [tmp_path / str(unit) for unit in range(3)]
+    for unit, folder in enumerate(folders):
+        folder.mkdir()
+        with open_ledger(folder, write=True) as ledger:
+            ledger.add_jobs([job])
+            for plan, total in zip(job.plans.values(), totals, strict=True):
+                ledger.add(plan.split, unit, Result(((total - total // 9 - 1, total // 9, 1)[unit],), 1.0, "made up"))
+            ledger.commit()
+    assert merge.execute(Namespace(folders=folders, out=tmp_path)) == 0
+    assert claim - claim // 9 > 2**64
+    assert [read_table(tmp_path / f"queens.{suffix}").solutions[0] for suffix in ("csv", "parquet")] == [claim] * 2
+
+
+def test_a_row_that_differs_from_a_claim_is_kept_and_flagged():
+    row = {
+        "n": 29,
+        "half_turn": published.QUEENS_HALF_TURN.values[29],
+        "quarter_turn": published.QUEENS_QUARTER_TURN.values[29],
+    }
+    claim = published.QUEENS_CLAIMED[29]
+    assert check_row("queen", row | {"solutions": claim}).startswith("matches the unrefereed claim")
+    assert check_row("queen", row | {"solutions": claim + 8}).startswith("DIFFERS from the unrefereed claim")

@@ -1,0 +1,99 @@
+"""A real scheduler and real workers, on loopback."""
+
+import json
+import os
+import socket
+import sys
+from contextlib import ExitStack, closing
+
+import pytest
+from faulty_backends import RAISING
+from support import QUEENS, ROOT, Running, command, copy_of_the_code, nqueens, only, solutions, sql, wait_until
+
+from jobs.errors import Failure
+from jobs.workers.dask_pool import DaskPool
+from jobs.workers.dispatch import dispatch
+from jobs.workers.tasks import Task, perform
+from nqueens_core.counting.first_row.plans import FirstRow
+
+ENV = os.environ | {
+    "PYTHONPATH": str(ROOT / "tests"),
+    "DASK_LOGGING__DISTRIBUTED": "error",
+    "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "4s",
+}
+LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+
+
+class Cluster(ExitStack):
+    def start(self, *arguments, cwd=None):
+        return self.enter_context(Running([sys.executable, "-m", "dask", *arguments, *LOOPBACK], env=ENV, cwd=cwd))
+
+    def add_worker(self, cwd=None):
+        return self.start("worker", self.address, "--nthreads", "1", "--no-nanny", cwd=cwd)
+
+    def run(self, n, out):
+        return self.enter_context(Running(command(*only(n, out, "--scheduler", self.address)), env=ENV))
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    with Cluster() as cluster:
+        file = tmp_path / "scheduler.json"
+        cluster.scheduler = cluster.start("scheduler", "--port", "0", "--scheduler-file", str(file))
+        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
+        cluster.address = json.loads(file.read_text())["address"]
+        yield cluster
+
+
+def test_two_workers_of_which_one_is_killed(cluster, tmp_path):
+    run = cluster.run(20, tmp_path)
+    run.until("Waiting for workers")
+    doomed, _ = cluster.add_worker(), cluster.add_worker()
+    run.until("joined", 2)
+    run.until("% done")
+    doomed.process.kill()
+    assert not (tmp_path / "queens.csv").exists()
+    assert run.finish() == 0, run.log
+    assert solutions(tmp_path) == {20: 39029188884}
+
+
+def test_other_code_is_refused_and_a_replacement_finishes_the_run(cluster, tmp_path):
+    code = copy_of_the_code(tmp_path / "code")
+    with open(code / "nqueens_core/counting/color_split/join/tiles.py", "a") as file:
+        file.write("LARGEST_TILE = 43\n")
+    cluster.add_worker(cwd=code)
+    run = cluster.run(19, tmp_path)
+    run.until("Refusing worker")
+    first = cluster.add_worker()
+    run.until("% done")
+    first.process.kill()
+    cluster.add_worker()
+    assert run.finish() == 0, run.log
+    assert solutions(tmp_path) == {19: QUEENS[19]}
+    assert len(sql(tmp_path, "SELECT DISTINCT code FROM units")) == 1
+
+
+def test_a_failing_unit_and_a_lost_scheduler_end_the_run(cluster, tmp_path):
+    cluster.add_worker()
+    with closing(DaskPool(cluster.address)) as pool, pytest.raises(Failure, match=r"unit 2 .* failed.*planted"):
+        list(dispatch(pool, (Task(FirstRow(10), unit, RAISING) for unit in range(5))))
+
+    run = cluster.run(22, tmp_path)
+    run.until("joined")
+    cluster.scheduler.process.kill()
+    assert run.finish() == 1
+    assert "lost the Dask scheduler" in run.log
+    assert "Traceback" not in run.log
+
+
+def test_no_scheduler(tmp_path):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        arguments = only(8, tmp_path, "--scheduler", f"127.0.0.1:{deaf.getsockname()[1]}")
+        ended = nqueens(*arguments, exits=1, env={"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "1s"})
+    assert "cannot reach a Dask scheduler" in ended.stderr
+
+
+def test_a_task_checks_the_code_itself():
+    with pytest.raises(RuntimeError, match="different counting code"):
+        perform(Task(FirstRow(10), 0, RAISING), "other")

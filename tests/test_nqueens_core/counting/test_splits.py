@@ -1,0 +1,38 @@
+"""Ledgers name units by split and number. If this fails, restore the plan, and register the change under a new name."""
+
+import hashlib
+
+import pytest
+
+from nqueens_core.counting.first_row.plans import Prefix, RookSearch
+from nqueens_core.counting.registry import METHODS, SPLITS
+
+MEANINGS = {
+    "first-row.1": "e045ce52d54b325e",
+    "rook-first-row.1": "b461f6d627f588b5",
+    "half-turn.1": "ee5d68461540671b",
+    "quarter-turn.1": "7ce81fa4cb442c59",
+    "color-split.1": "d4fb2b0aa56dfd62",
+    "color-split-by-first-row.1": "fa928a52a6b804bc",
+}
+
+
+def meaning(kind):
+    digest = hashlib.sha256()
+    for n in range(1, 21 if kind is RookSearch else 33):
+        plan = kind(n)
+        for unit in (i * (plan.units - 1) // 12 for i in range(13)):
+            what = plan.describe(unit)
+            content = what.columns if isinstance(what, Prefix) else list(vars(what).values())
+            digest.update(repr((plan.split, plan.units, content)).encode())
+    return digest.hexdigest()[:16]
+
+
+@pytest.mark.parametrize("name", sorted({*SPLITS, *MEANINGS}))
+def test_a_split_keeps_its_meaning(name):
+    assert meaning(SPLITS[name].plan) == MEANINGS[name]
+
+
+def test_every_plan_of_a_method_is_registered():
+    plans = {plan for method in METHODS.values() for plan in (method.plan, method.plan_by_first_row) if plan}
+    assert all(SPLITS[plan.name].plan is plan for plan in plans)
