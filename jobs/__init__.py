@@ -1,5 +1,23 @@
-"""The batch job and the `nqueens` commands."""
+"""Count N-Queens solutions on many cores, into tables: `jobs.count(15)`. The `nqueens` commands live here too."""
 
-from jobs.tables.formats import read_table
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = ["read_table"]
+__version__ = "0.2.0"
+__all__ = ["Estimate", "Failure", "Report", "count", "estimate", "merge", "read_table", "read_units", "verify"]
+
+if TYPE_CHECKING:
+    from jobs.api import count, estimate, merge, read_units, verify
+    from jobs.batch.forecast import Estimate
+    from jobs.batch.report import Report
+    from jobs.errors import Failure
+    from jobs.tables.formats import read_table
+else:
+    # Every worker imports this package and needs none of these, so they load on first use.
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module 'jobs' has no attribute {name!r}")
+        return getattr(import_module("jobs.api"), name)
+
+    def __dir__():
+        return sorted([*globals(), *__all__])

@@ -1,4 +1,4 @@
-"""How a command ends. Bad input raises `ValueError`, here as in the library."""
+"""How a run and a command end. Bad input raises `nqueens_core.errors.InputError`, and any other error is a bug."""
 
 DONE, FAILED, BAD_INPUT, UNDECIDED = 0, 1, 2, 3
 

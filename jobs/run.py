@@ -2,7 +2,7 @@
 
 import sys
 
-if __name__ == "__main__":
-    from jobs.commands.cli import main  # here, since every worker imports this file too
+from jobs.commands.cli import main
 
+if __name__ == "__main__":
     sys.exit(main(["run", *sys.argv[1:]]))

@@ -5,6 +5,7 @@ import signal
 
 from nqueens_core.counting.backend import Backend
 from nqueens_core.counting.registry import ROW_SEARCH
+from nqueens_core.errors import InputError
 
 
 class Raising(Backend):
@@ -21,4 +22,9 @@ class Deadly(Backend):
         return super().count(plan, unit)
 
 
-RAISING, DEADLY = Raising(ROW_SEARCH.module), Deadly(ROW_SEARCH.module)
+class Misconfigured(Backend):
+    def prepare(self):
+        raise InputError("a bad setting")
+
+
+RAISING, DEADLY, MISCONFIGURED = (kind(ROW_SEARCH.module) for kind in (Raising, Deadly, Misconfigured))

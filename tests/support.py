@@ -88,7 +88,7 @@ class Running:
         return members
 
     def workers(self):
-        return [process for process, line in self.group() if "spawn_main" in line]
+        return [process for process, line in self.group() if "popen_loky" in line]
 
 
 def table(folder, name="queens"):
@@ -118,6 +118,13 @@ def forge(folder, split, unit, counts):
 
 def stored_count(folder, split, unit):
     return int(sql(folder, "SELECT counts FROM units WHERE split = ? AND unit = ?", split, unit)[0][0])
+
+
+def rename_split(folder, old, new):
+    """As if the units had been counted under another name: their checksums hold."""
+    for unit, counts in sql(folder, "SELECT unit, counts FROM units WHERE split = ?", old):
+        forge(folder, new, unit, counts)
+    sql(folder, "DELETE FROM units WHERE split = ?", old)
 
 
 def copy_of_the_code(folder):

@@ -1,18 +1,21 @@
-"""Shows how far a run has come, by expected work: a bar on a terminal, an occasional line elsewhere."""
+"""Shows how far a run has come, by expected work: a bar on a terminal or in a notebook, and log lines elsewhere."""
 
 import logging
 import sys
+import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Never
-
-if TYPE_CHECKING:
-    from tqdm import tqdm
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache
+from importlib.util import find_spec
+from typing import Any
 
 log = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_LINES = 1, 600  # at least, and at most; between those, a line each tenth of the way
+# The first units are the small boards', and their time is mostly overhead. So the time left is shown only after this
+# many seconds, and after a tenth of the work or a minute's worth of it.
+SECONDS_BEFORE_FORECAST, WORK_BEFORE_FORECAST = 5, 60
 
 
 def duration(seconds: float) -> str:
@@ -22,43 +25,87 @@ def duration(seconds: float) -> str:
     return f"{seconds:.1f} s"
 
 
+def describe_times(elapsed: float, counted: float, left: float) -> str:
+    """`counted` and `left` are expected work."""
+    rate_is_known = elapsed >= SECONDS_BEFORE_FORECAST and counted >= min((counted + left) / 10, WORK_BEFORE_FORECAST)
+    forecast = f", about {duration(left * elapsed / counted)} left" if rate_is_known and left > 0 else ""
+    return f"{duration(elapsed)} so far{forecast}"
+
+
 class Progress:
-    def __init__(self, bar: "tqdm[Never] | None", total: float, reused: float) -> None:
-        self._bar, self._total, self._reused = bar, total, reused
-        self._counted = 0.0
+    """Counts the work done, and shows nothing."""
+
+    def __init__(self, total: float, reused: float) -> None:
+        self._total, self._reused, self._counted = total, reused, 0.0
         self._started: float | None = None
-        self._last_line = time.monotonic(), reused
 
     def advance(self, label: str, work: float, cpu_seconds: float) -> None:
-        now = time.monotonic()
         if self._started is None:
-            self._started = now - cpu_seconds  # starting up and compiling say nothing about the rate
+            self._started = time.monotonic() - cpu_seconds  # starting up and compiling say nothing about the rate
         self._counted += work
-        done = min(self._reused + self._counted, self._total)
-        elapsed = now - self._started
-        times = f"{duration(elapsed)} so far, about {duration((self._total - done) * elapsed / self._counted)} left"
-        if self._bar is not None:
-            self._bar.set_description_str(label, refresh=False)
-            self._bar.set_postfix_str(times, refresh=False)
-            self._bar.update(done - self._bar.n)
-            return
+        left = self._total - self._reused - self._counted
+        left = left if left > self._total * 1e-12 else 0  # rounding leaves a little, or takes too much
+        self._show(label, self._total - left, describe_times(time.monotonic() - self._started, self._counted, left))
+
+    def _show(self, label: str, done: float, times: str) -> None:
+        pass
+
+
+class _Lines(Progress):
+    def __init__(self, total: float, reused: float) -> None:
+        super().__init__(total, reused)
+        self._last_line = time.monotonic(), reused
+
+    def _show(self, label: str, done: float, times: str) -> None:
         (then, done_then), (least, most) = self._last_line, SECONDS_BETWEEN_LINES
-        if now - then >= (least if done - done_then >= self._total / 10 else most):
+        if time.monotonic() - then >= (least if done - done_then >= self._total / 10 else most):
             log.info("%s: %.0f%% done, %s", label, 100 * done / self._total, times)
-            self._last_line = now, done
+            self._last_line = time.monotonic(), done
+
+
+class _Bar(Progress):
+    def __init__(self, total: float, reused: float, bar: Any) -> None:
+        super().__init__(total, reused)
+        self._bar = bar
+
+    def _show(self, label: str, done: float, times: str) -> None:
+        self._bar.set_description_str(f"{label}: {times}", refresh=False)
+        self._bar.n = done
+        self._bar.update(0)
+
+
+def _in_notebook() -> bool:
+    return "IPython" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel")
+
+
+@cache
+def _bar_class() -> Any:
+    """Imported late, since tqdm takes a third of the time that a command takes to start."""
+    from tqdm import tqdm
+
+    base: Any = tqdm
+    if _in_notebook() and find_spec("ipywidgets"):
+        from tqdm.notebook import tqdm as widget
+
+        base = widget
+    # tqdm's own lock would fix the program's start method, and its monitor thread would outlive the run.
+    return type("Bar", (base,), {"_lock": threading.RLock(), "monitor_interval": 0})
+
+
+def clear_of_the_bar() -> AbstractContextManager[None]:
+    """A line that is written to a terminal's stderr within this goes above the bar."""
+    return _bar_class().external_write_mode(sys.stderr) if sys.stderr.isatty() else nullcontext()
 
 
 @contextmanager
-def progress(total: float, reused: float = 0.0) -> Iterator[Progress]:
-    if not (sys.stderr.isatty() and log.isEnabledFor(logging.INFO) and reused < total):
-        yield Progress(None, total, reused)
-        return
-    from tqdm import tqdm  # a third of the time that a command takes to start
-    from tqdm.contrib.logging import logging_redirect_tqdm
-
-    layout = "{desc} {percentage:3.0f}%|{bar}|{postfix}"
-    with (
-        logging_redirect_tqdm(),
-        tqdm(total=total, initial=reused, bar_format=layout, miniters=0, dynamic_ncols=True) as bar,
-    ):
-        yield Progress(bar, total, reused)
+def show_progress(wanted: bool, total: float, reused: float = 0.0) -> Iterator[Progress]:
+    if not wanted or reused >= total:
+        yield Progress(total, reused)
+    elif sys.stderr.isatty() or _in_notebook():
+        layout = "{percentage:3.0f}%|{bar}| {desc:52}"
+        with _bar_class()(
+            desc="starting", total=total, initial=reused, bar_format=layout, miniters=0, dynamic_ncols=True
+        ) as bar:
+            yield _Bar(total, reused, bar)
+    else:
+        yield _Lines(total, reused)

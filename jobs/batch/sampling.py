@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from nqueens_core.counting.plan import Plan
 
-FEWEST_DRAWS = 24
+FEWEST_DRAWS, MOST_DRAWS = 24, 1_000_000
 
 
 class Forecast(NamedTuple):
@@ -29,7 +29,7 @@ class Sample:
         self.plan = plan
         before = [0.0, *accumulate(stratum.units * stratum.work for stratum in plan.strata)]
         self._work = before[-1]
-        draws = max(FEWEST_DRAWS, round(plan.units * seconds / self._work))
+        draws = max(FEWEST_DRAWS, round(min(plan.units * seconds / self._work, MOST_DRAWS)))
         self.is_whole = draws >= plan.units
         self.draws = list(range(plan.units)) if self.is_whole else []
         rng = random.Random(seed)

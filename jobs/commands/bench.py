@@ -3,6 +3,7 @@
 import platform
 import shlex
 import shutil
+import sys
 from argparse import ArgumentParser, Namespace
 from statistics import median
 
@@ -12,6 +13,7 @@ from jobs.errors import DONE
 from jobs.reports import benchmarks
 from jobs.reports.benchmarks import Contestant, Measurement
 from jobs.workers.local_pool import usable_cpus
+from jobs.workers.pools import MOST_WORKERS
 from nqueens_core.counting.job import Job
 from nqueens_core.counting.registry import backend_of
 from nqueens_core.errors import InputError
@@ -30,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--workers",
-        type=shared.whole_number(1, shared.MOST_WORKERS),
+        type=shared.whole_number(1, MOST_WORKERS),
         nargs="*",
         help="time whole runs with these worker counts (default: 1, 2, 4... up to the CPUs, unless n is sampled)",
     )
@@ -44,7 +46,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _peer_command(text: str) -> list[str]:
-    command = shlex.split(text)
+    try:
+        command = shlex.split(
+            text.replace("\\", "\\\\") if sys.platform == "win32" else text
+        )  # keep a path's backslashes
+    except ValueError as error:
+        raise InputError(f"--peer {text!r}: {error}") from None
     if "{n}" not in text:
         raise InputError(f"--peer {text!r} has no {{n}} for the board size")
     if "{n}" not in command[0] and not shutil.which(command[0]):
@@ -88,11 +95,12 @@ def _report(rounds: dict[Contestant, list[Measurement]]) -> None:
     for contestant, measurements in rounds.items():
         times = [measurement.cpu_seconds for measurement in measurements]
         cpu, wall = median(times), median(measurement.wall_seconds or 0 for measurement in measurements)
+        cpu = max(cpu, 1e-9)  # Windows' clock is too coarse for a small search
         line = f"{cpu:10.4g} {(max(times) - min(times)) / cpu:7.0%} {cpu / first_cpu.setdefault(wall > 0, cpu):8.2f}"
         if wall:
             first_wall = first_wall or wall
             peak = max(measurement.peak_bytes or 0 for measurement in measurements)
-            line += f" {wall:8.2f} {first_wall / wall:8.2f} {peak / 1e6:8.0f}"
+            line += f" {wall:8.2f} {first_wall / wall:8.2f} {f'{peak / 1e6:.0f}' if peak else '-':>8}"
         print(f"{line:54}  {contestant.name} ({contestant.basis})", flush=True)
 
 

@@ -1,18 +1,24 @@
 """The `nqueens` command. Importing it loads neither Numba nor pandas."""
 
 import argparse
+import gc
 import logging
 import os
 import sys
 from collections.abc import Sequence
+from types import ModuleType
 from typing import NoReturn
 
-from jobs.commands import bench, estimate, merge, plot, run, signals, verify
+from jobs import __version__
+from jobs.commands import bench, estimate, merge, plot, run, signals, streams, verify
 from jobs.commands.boards import check, solve, view
 from jobs.errors import BAD_INPUT, DONE, FAILED, Failure
 from nqueens_core.errors import InputError
 
 COMMANDS = (run, estimate, verify, merge, solve, check, plot, view, bench)
+# These print as they go, and stop with this exit code when their reader leaves. By then `solve` has found a solution,
+# but `bench` has not checked every count. The other commands always run to their end.
+STREAMING: dict[ModuleType, int] = {solve: DONE, bench: FAILED}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -22,6 +28,7 @@ class _Parser(argparse.ArgumentParser):
 
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="nqueens", description="Count, solve, check and draw N-Queens and N-Rooks boards.")
+    parser.add_argument("--version", action="version", version=f"nqueens {__version__}")
     parser.set_defaults(log_level=logging.INFO)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in COMMANDS:
@@ -29,33 +36,51 @@ def _parser() -> argparse.ArgumentParser:
             module.__name__.rpartition(".")[2], help=module.__doc__, description=module.__doc__
         )
         module.add_arguments(command)
-        command.set_defaults(execute=module.execute)
+        command.set_defaults(command=module)
     return parser
 
 
-def _complain(message: object, exit_code: int) -> int:
-    print(f"nqueens: {' '.join(str(message).splitlines())}", file=sys.stderr)
+def _set_up_logging(level: int) -> None:
+    logging.basicConfig(format="%(message)s", handlers=[streams.LogHandler()])
+    for package in ("jobs", "nqueens_core"):
+        logging.getLogger(package).setLevel(level)
+    logging.getLogger("distributed.client").disabled = True  # its errors reach the user as ours
+
+
+def _execute(options: argparse.Namespace) -> int:
+    if options.command not in STREAMING:
+        with streams.output_held():
+            return int(options.command.execute(options))
+    try:
+        return int(options.command.execute(options))
+    except OSError as error:
+        if streams.reader_left(error):
+            return STREAMING[options.command]
+        raise
+    finally:
+        streams.deliver(sys.stdout)
+
+
+def _complain(message: str, exit_code: int) -> int:
+    streams.say(f"nqueens: {' '.join(message.splitlines())}")
     return exit_code
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Takes over the process: its signals, logging and streams."""
     signals.stop_on_signals()
-    # Nothing here multiplies matrices, and NumPy would start a spinning thread for each CPU in every worker.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    streams.fill_closed_streams()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as in the workers
     try:
-        options = _parser().parse_args(arguments)
-        logging.basicConfig(format="%(message)s")
-        for package in ("jobs", "nqueens_core"):
-            logging.getLogger(package).setLevel(options.log_level)
-        exit_code: int = options.execute(options)
-        sys.stdout.flush()
-        return exit_code
+        with streams.output_held():
+            options = _parser().parse_args(arguments)
+        _set_up_logging(options.log_level)
+        return _execute(options)
     except InputError as error:
         return _complain(f"error: {error}", BAD_INPUT)
-    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return DONE
     except (Failure, OSError) as error:
         return _complain(f"FAILED: {error}", FAILED)
     except signals.Stopped as stop:
         return _complain(" ".join(["stopped.", *getattr(stop, "__notes__", [])]), stop.exit_code)
+    finally:
+        gc.freeze()  # spares the interpreter a search of every loaded module for garbage as it exits

@@ -2,19 +2,19 @@
 
 import logging
 import math
-import tempfile
+import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
-from contextlib import closing
-from importlib.util import find_spec
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-from jobs.workers.dispatch import Pool
-from jobs.workers.local_pool import LocalPool, usable_cpus
+from jobs.api import DEFAULT_OUT
+from jobs.workers.pools import MOST_WORKERS
+from nqueens_core.counting.job import AUTO, METHOD_CHOICES
+from nqueens_core.counting.registry import METHODS
 from nqueens_core.errors import InputError
 from nqueens_core.limits import PIECES
-
-MOST_WORKERS = 4096
 
 
 def whole_number(least: int, most: float = math.inf) -> Callable[[str], int]:
@@ -45,9 +45,19 @@ def add_piece(parser: ArgumentParser) -> None:
     parser.add_argument("--piece", type=str.lower, choices=PIECES, default="queen")
 
 
+def add_method(parser: ArgumentParser) -> None:
+    fastest = ", ".join(f"{name} from n={method.fastest_from}" for name, method in METHODS.items())
+    parser.add_argument("--method", type=str.lower, choices=METHOD_CHOICES, default=AUTO, help=f"auto takes {fastest}")
+    parser.add_argument("--by-first-row", action="store_true", help="also count by the first-row queen's column")
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON document")
+
+
 def add_out(parser: ArgumentParser, required: bool = False) -> None:
-    meaning = "the folder of the tables and the ledger" + ("" if required else " (default: results)")
-    parser.add_argument("--out", type=Path, default=Path("results"), required=required, metavar="DIR", help=meaning)
+    meaning = "the folder of the tables and the ledger" + ("" if required else " (default: %(default)s)")
+    parser.add_argument("--out", type=Path, default=Path(DEFAULT_OUT), required=required, metavar="DIR", help=meaning)
 
 
 def add_pool(parser: ArgumentParser) -> None:
@@ -64,25 +74,16 @@ def add_pool(parser: ArgumentParser) -> None:
         talk.add_argument(flag, dest="log_level", action="store_const", const=level, default=logging.INFO, help=meaning)
 
 
-def require_extra(module: str, extra: str, purpose: str) -> None:
-    if find_spec(module) is None:
-        raise InputError(f"{purpose} needs the {extra} extra: in the project's folder, pip install '.[{extra}]'")
+def pool_arguments(options: Namespace) -> dict[str, Any]:
+    """The options of `add_pool`, as the batch functions take them."""
+    return {"workers": options.workers, "scheduler": options.scheduler, "progress": options.log_level <= logging.INFO}
 
 
-def open_pool(options: Namespace) -> closing[Pool]:
-    if options.scheduler is None:
-        return closing(LocalPool(options.workers or usable_cpus()))
-    require_extra("distributed", "cluster", "--scheduler")
-    from jobs.workers.dask_pool import DaskPool
-
-    return closing(DaskPool(options.scheduler))
-
-
-def make_writable_folder(folder: Path) -> None:
+@contextmanager
+def errors_naming_flags() -> Iterator[None]:
+    """The batch functions name their arguments in errors, and a command's user typed flags."""
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except FileExistsError:
-        raise InputError(f"{folder} is a file, not a folder") from None
-    except OSError as error:
-        raise InputError(f"cannot write to {folder}: {error.strerror}") from None
+        yield
+    except InputError as error:
+        names = re.compile(r"\b(min_n|max_n|by_first_row|shard)\b")
+        raise InputError(names.sub(lambda name: f"--{name[0].replace('_', '-')}", str(error))) from None

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from jobs.arguments import make_writable_folder, require_extra
 from jobs.commands import options as shared
 from jobs.errors import DONE
 from jobs.tables.folder import Tables
@@ -13,11 +14,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(options: Namespace) -> int:
-    shared.require_extra("matplotlib", "plot", "plot")
+    require_extra("matplotlib", "plot", "plot")
     tables = Tables(options.out)
     if not any(tables.rows.values()):
         raise InputError(f"{options.out} holds no tables; `nqueens run` writes them")
-    shared.make_writable_folder(options.out)
+    make_writable_folder(options.out)
     from jobs.reports.plots import figures
 
     for name, figure in figures(tables):

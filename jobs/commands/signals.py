@@ -1,44 +1,41 @@
-"""Turns SIGINT and SIGTERM into an exception, so that every `finally` on the way out saves its work."""
+"""Turns SIGINT and SIGTERM into an exception, so that every `finally` on the way out saves its work.
 
+Only the command does this. The Python functions leave the handlers to the program that calls them.
+"""
+
+import _thread
 import signal
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
+import threading
 from types import FrameType
 
-_received: int | None = None
-_held = False
+SECONDS_BEFORE_RETRY = 0.05
 
 
-class Stopped(BaseException):
+class Stopped(KeyboardInterrupt):
     def __init__(self, number: int) -> None:
+        self.signal = signal.Signals(number)
         self.exit_code = 128 + number
 
 
 def stop_on_signals() -> None:
-    def handle(number: int, _: FrameType | None) -> None:
-        global _received
-        if _received is None:  # a second signal must not interrupt the saving
-            _received = number
-            if not _held:
-                raise Stopped(number)
+    stopping = False
 
-    signal.signal(signal.SIGINT, handle)
-    signal.signal(signal.SIGTERM, handle)
+    def stop(number: int, _: FrameType | None) -> None:
+        nonlocal stopping
+        if not stopping:  # a second signal must not interrupt the saving
+            stopping = True
+            raise Stopped(number)
 
+    def stop_again(dropped: "sys.UnraisableHookArgs") -> None:
+        """Python drops an exception that is raised inside a finalizer, and tells this hook."""
+        nonlocal stopping
+        if isinstance(dropped.exc_value, Stopped):
+            threading.Timer(SECONDS_BEFORE_RETRY, _thread.interrupt_main, [dropped.exc_value.signal]).start()
+            stopping = False
+        else:
+            sys.__unraisablehook__(dropped)
 
-def stop_if_asked() -> None:
-    """Python drops an exception raised inside a finalizer, so long loops ask again."""
-    if _received is not None:
-        raise Stopped(_received)
-
-
-@contextmanager
-def held() -> Iterator[None]:
-    """Put off a stop until the end of a short step that an exception would leave half done."""
-    global _held
-    _held = True
-    try:
-        yield
-    finally:
-        _held = False
-    stop_if_asked()
+    sys.unraisablehook = stop_again
+    signal.signal(signal.SIGINT, stop)
+    signal.signal(signal.SIGTERM, stop)

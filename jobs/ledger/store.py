@@ -9,8 +9,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from jobs.errors import Failure
+from jobs.ledger.format1_jobs import stored_job
 from jobs.workers.tasks import Result
 from nqueens_core.counting.job import Job
+from nqueens_core.counting.plan import Plan
+from nqueens_core.errors import InputError
 
 FILE_NAME = "ledger.sqlite"
 FORMAT_VERSION = 1
@@ -42,8 +45,11 @@ class Record(NamedTuple):
     result: Result | None  # None if the record is damaged
 
 
-def _checked(split: str, unit: Any, counts: Any, microseconds: Any, code: Any, stored_checksum: Any) -> Record:
-    if checksum(split, unit, counts, microseconds, code) != stored_checksum:
+def _classify(plan: Plan, row: tuple[Any, ...]) -> Record:
+    """A record is sound if its checksum holds and its plan has such a unit. Nothing else decides that."""
+    *fields, stored_checksum = row
+    _, unit, counts, microseconds, code = fields
+    if checksum(*fields) != stored_checksum or not (isinstance(unit, int) and 0 <= unit < plan.units):
         return Record(unit, None)
     return Record(unit, Result(tuple(map(int, counts.split(","))), microseconds / 1e6, code))
 
@@ -53,75 +59,93 @@ def _table(fresh: bool) -> str:
 
 
 class Ledger:
-    """`fresh` selects the units of a recount, which are kept apart until the recount is whole."""
+    """`fresh` selects the units of a fresh count, which are kept apart from the old ones until it is whole."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self._committed = time.monotonic()
 
     def jobs(self) -> list[Job]:
+        """The stored jobs whose splits this version knows. `describe_strays` reports the units of any others."""
         jobs = []
-        for piece, n, method, by_first_row in self._database.execute("SELECT * FROM jobs"):
+        for row in self._database.execute("SELECT * FROM jobs"):
             try:
-                jobs.append(Job.choose(piece, n, "auto" if method == "formula" else method, bool(by_first_row)))
-            except ValueError:
-                raise sqlite3.DatabaseError(f"it lists an impossible job: {piece!r}, n={n!r}, {method!r}") from None
-        return jobs
+                jobs.append(stored_job(*row))
+            except LookupError:
+                raise sqlite3.DatabaseError(f"it lists an impossible job: {row}") from None
+        return [job for job in jobs if job.is_known]
 
-    def add_jobs(self, jobs: Iterable[Job]) -> None:
+    def plans(self) -> list[Plan]:
+        """The plans of those jobs, once each."""
+        return list(dict.fromkeys(plan for job in self.jobs() for plan in job.plans.values()))
+
+    def add_jobs(self, jobs: Iterable[Job]) -> list[Job]:
+        """Returns the jobs as they are stored, with the splits that a run must go on with."""
         rows = [(job.piece, job.n, job.method, job.by_first_row) for job in jobs]
+        stored = [stored_job(*row) for row in rows]
         self._database.executemany("INSERT OR IGNORE INTO jobs VALUES (?, ?, ?, ?)", rows)
+        return stored
 
-    def records(self, split: str, fresh: bool = False) -> Iterator[Record]:
+    def records(self, plan: Plan, fresh: bool = False) -> Iterator[Record]:
         """In order of unit."""
-        for row in self._database.execute(f"SELECT * FROM {_table(fresh)} WHERE split = ? ORDER BY unit", (split,)):
-            yield _checked(*row)
+        query = f"SELECT * FROM {_table(fresh)} WHERE split = ? ORDER BY unit"
+        return (_classify(plan, row) for row in self._database.execute(query, (plan.split,)))
 
-    def record(self, split: str, unit: int, fresh: bool = False) -> Record | None:
+    def result(self, plan: Plan, unit: int, fresh: bool = False) -> Result | None:
+        """None if the unit is missing or damaged."""
         query = f"SELECT * FROM {_table(fresh)} WHERE split = ? AND unit = ?"
-        row = self._database.execute(query, (split, unit)).fetchone()
-        return row and _checked(*row)
+        row = self._database.execute(query, (plan.split, unit)).fetchone()
+        return _classify(plan, row).result if row else None
 
-    def size(self, split: str) -> int:
-        return int(self._database.execute("SELECT count(*) FROM units WHERE split = ?", (split,)).fetchone()[0])
+    def size(self, plan: Plan, fresh: bool = False) -> int:
+        """How many records the plan has, sound or not."""
+        query = f"SELECT count(*) FROM {_table(fresh)} WHERE split = ?"
+        return int(self._database.execute(query, (plan.split,)).fetchone()[0])
 
-    def add(self, split: str, unit: int, result: Result, fresh: bool = False) -> None:
-        fields = split, unit, ",".join(map(str, result.counts)), round(result.cpu_seconds * 1e6), result.code
+    def sizes(self) -> dict[str, int]:
+        """How many records each split has, whether or not a job uses it."""
+        return dict(self._database.execute("SELECT split, count(*) FROM units GROUP BY split"))
+
+    def add(self, plan: Plan, unit: int, result: Result, fresh: bool = False) -> None:
+        fields = plan.split, unit, ",".join(map(str, result.counts)), round(result.cpu_seconds * 1e6), result.code
         query = f"INSERT OR REPLACE INTO {_table(fresh)} VALUES (?, ?, ?, ?, ?, ?)"
         self._database.execute(query, (*fields, checksum(*fields)))
 
-    def discard(self, split: str, unit: Any, fresh: bool = False) -> None:
-        self._database.execute(f"DELETE FROM {_table(fresh)} WHERE split = ? AND unit = ?", (split, unit))
+    def discard(self, plan: Plan, unit: Any, fresh: bool = False) -> None:
+        self._database.execute(f"DELETE FROM {_table(fresh)} WHERE split = ? AND unit = ?", (plan.split, unit))
 
-    def begin_recount(self, splits: list[str], request: str) -> set[str]:
-        """The splits still to recount: all of them, unless the same request was begun and not finished."""
+    def begin_fresh(self, plans: list[Plan], shard: str) -> set[Plan]:
+        """The plans still to count afresh: all of them, unless the same request was begun and not finished."""
+        request = f"{' '.join(plan.split for plan in plans)} shard {shard}"
         query = "SELECT split FROM fresh_splits WHERE request = ?"
-        if unfinished := {split for (split,) in self._database.execute(query, (request,))} & set(splits):
+        begun = {split for (split,) in self._database.execute(query, (request,))}
+        if unfinished := {plan for plan in plans if plan.split in begun}:
             return unfinished
-        for split in splits:
-            self.adopt_recount(split)
-            self._database.execute("DELETE FROM fresh_units WHERE split = ?", (split,))
-            self.abandon_recount(split)
-        self._database.executemany("INSERT INTO fresh_splits VALUES (?, ?)", [(split, request) for split in splits])
-        return set(splits)
+        for plan in plans:
+            self.adopt_fresh(plan)
+            self._database.execute("DELETE FROM fresh_units WHERE split = ?", (plan.split,))
+            self.abandon_fresh(plan)
+        self._database.executemany("INSERT INTO fresh_splits VALUES (?, ?)", [(plan.split, request) for plan in plans])
+        return set(plans)
 
-    def abandon_recount(self, split: str) -> None:
-        """Forget the request that is recounting this split, if any."""
+    def abandon_fresh(self, plan: Plan) -> None:
+        """Forget the request that is counting this plan afresh, if any."""
         query = "DELETE FROM fresh_splits WHERE request IN (SELECT request FROM fresh_splits WHERE split = ?)"
-        self._database.execute(query, (split,))
+        self._database.execute(query, (plan.split,))
 
-    def adopt_recount(self, split: str) -> None:
-        """Use an unfinished recount's units where there are no others."""
-        self._database.execute("INSERT OR IGNORE INTO units SELECT * FROM fresh_units WHERE split = ?", (split,))
+    def adopt_fresh(self, plan: Plan) -> None:
+        """Use an unfinished fresh count's units where there are no others."""
+        self._database.execute("INSERT OR IGNORE INTO units SELECT * FROM fresh_units WHERE split = ?", (plan.split,))
 
-    def finish_recount(self, split: str) -> list[int]:
-        """Put a whole recount in the old units' place, and return the units on which the two differ."""
+    def finish_fresh(self, plan: Plan) -> list[int]:
+        """Put a whole fresh count in the old units' place, and return the units on which the two differ."""
         query = """SELECT unit FROM units JOIN fresh_units USING (split, unit)
                    WHERE split = ? AND units.counts != fresh_units.counts"""
-        changed = [unit for (unit,) in self._database.execute(query, (split,))]
-        self._database.execute("INSERT OR REPLACE INTO units SELECT * FROM fresh_units WHERE split = ?", (split,))
-        self._database.execute("DELETE FROM fresh_units WHERE split = ?", (split,))
-        self._database.execute("DELETE FROM fresh_splits WHERE split = ?", (split,))
+        split = (plan.split,)
+        changed = [unit for (unit,) in self._database.execute(query, split)]
+        self._database.execute("INSERT OR REPLACE INTO units SELECT * FROM fresh_units WHERE split = ?", split)
+        self._database.execute("DELETE FROM fresh_units WHERE split = ?", split)
+        self._database.execute("DELETE FROM fresh_splits WHERE split = ?", split)
         return changed
 
     def commit(self) -> None:
@@ -153,12 +177,21 @@ def _check_format(database: sqlite3.Connection, path: Path) -> bool:
 def _explain(path: Path, error: sqlite3.Error) -> str:
     kind = getattr(error, "sqlite_errorname", "")
     if kind.startswith("SQLITE_BUSY"):
-        return f"another run is using {path.parent}; wait for it, or give this one its own --out"
+        return f"another run is using {path.parent}; wait for it, or give this one its own folder"
     if kind.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
         return (
             f"cannot write {path} ({error}). If the disk is full, free some space and run again: saved units are kept"
         )
     return f"{path} is damaged ({error}). Restore a copy, or move it away to count afresh: the tables keep their rows"
+
+
+def has_ledger(folder: Path) -> bool:
+    return (folder / FILE_NAME).is_file()
+
+
+def require_ledger(folder: Path) -> None:
+    if not has_ledger(folder):
+        raise InputError(f"{folder} has no {FILE_NAME}")
 
 
 @contextmanager

@@ -1,1 +1,1 @@
-"""Plots, benchmarks and the board viewer."""
+"""The printed table, plots, benchmarks and the board viewer."""

@@ -115,14 +115,21 @@ SEARCHES = {"vector": vector, "scalar": scalar, "first-row": first_row}
 
 
 # A child's peak memory starts at its parent's, so a small go-between starts the command and reports on it.
+# Windows keeps no account of a process's children, so there the wall time stands in for the CPU time.
 _GO_BETWEEN = """
-import resource, subprocess, sys, time
+import subprocess, sys, time
 started = time.monotonic()
 status = subprocess.call(sys.argv[1:], stdout=sys.stderr)
-usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(usage.ru_utime + usage.ru_stime, time.monotonic() - started, usage.ru_maxrss)
+cpu = wall = time.monotonic() - started
+peak = 0
+if sys.platform != "win32":
+    import resource
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    cpu, peak = usage.ru_utime + usage.ru_stime, usage.ru_maxrss
+print(cpu, wall, peak)
 sys.exit(status != 0)
 """
+_PROCESS_BASIS = "whole process, wall time only" if sys.platform == "win32" else "whole process"
 
 
 def _run_process(command: list[str], n: int) -> Measurement:
@@ -143,9 +150,9 @@ def whole_run(n: int, workers: int) -> Contestant:
             options = ["--min-n", n, "--max-n", n, "--workers", workers, "--out", out, "--quiet"]
             return _run_process([sys.executable, "-m", "jobs.run", *map(str, options)], n)
 
-    return Contestant(f"run --workers {workers}", "whole process", measure)
+    return Contestant(f"run --workers {workers}", _PROCESS_BASIS, measure)
 
 
 def peer(n: int, command: list[str]) -> Contestant:
     filled = [word.replace("{n}", str(n)) for word in command]
-    return Contestant(shlex.join(filled), "whole process", lambda: _run_process(filled, n))
+    return Contestant(shlex.join(filled), _PROCESS_BASIS, lambda: _run_process(filled, n))

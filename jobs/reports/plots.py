@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from jobs.tables.folder import Tables
+from jobs.tables.schema import FIRST_ROW, TABLE_OF_PIECE
 
 Series = dict[str, list[tuple[int, float]]]
 
@@ -58,7 +59,7 @@ def _first_row(columns: dict[int, list[int]]) -> Figure:
 def figures(tables: Tables) -> Iterator[tuple[str, Figure]]:
     solutions: Series = {}
     seconds: Series = {}
-    for name in ("queens", "rooks"):
+    for name in TABLE_OF_PIECE.values():
         for row in tables.sorted_rows(name):
             solutions.setdefault(name, []).append((row["n"], row["solutions"]))
             solutions.setdefault(f"{name}, up to symmetry", []).append((row["n"], row["fundamental"]))
@@ -67,6 +68,6 @@ def figures(tables: Tables) -> Iterator[tuple[str, Figure]]:
             )
     yield "solutions", _by_n("Solutions", "count", solutions)
     yield "cpu_time", _by_n("CPU time to count them", "seconds", seconds)
-    columns = {n: [row["solutions"] for row in rows] for n, rows in tables.rows["queens_first_row"].items()}
+    columns = {n: [row["solutions"] for row in rows] for n, rows in tables.rows[FIRST_ROW].items()}
     if solvable := {n: counts for n, counts in columns.items() if any(counts)}:
         yield "first_row", _first_row(solvable)

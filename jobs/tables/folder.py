@@ -1,21 +1,26 @@
 """The tables of an output folder. Rows are added and replaced, and never dropped."""
 
 import os
+from collections.abc import Container
 from pathlib import Path
 
 from jobs.errors import Failure
-from jobs.tables.formats import Row, read_rows, to_csv, to_parquet
+from jobs.tables.formats import read_rows, to_csv, to_parquet
+from jobs.tables.schema import COLUMNS, Row
 from nqueens_core.errors import InputError
 
-COLUMNS = {
-    "queens": ["n", "solutions", "fundamental", "half_turn", "quarter_turn", "method", "check", "cpu_seconds"],
-    "rooks": ["n", "solutions", "fundamental", "method", "check", "cpu_seconds"],
-    "queens_first_row": ["n", "column", "solutions"],
-}
 # Parquet is replaced first, so where a run was killed between the two it is the newer.
 FORMATS = {".parquet": to_parquet, ".csv": to_csv}
 
 RowsByN = dict[int, list[Row]]
+
+
+class TableInUse(Failure):
+    """Windows replaces no file that another program has open."""
+
+
+def has_tables(folder: Path) -> bool:
+    return any((folder / f"{name}{suffix}").is_file() for name in COLUMNS for suffix in FORMATS)
 
 
 def read_by_n(path: Path) -> RowsByN:
@@ -47,7 +52,13 @@ def replace_files(contents: dict[Path, bytes]) -> None:
                 file.flush()
                 os.fsync(file.fileno())
         for path, draft in drafts.items():
-            draft.replace(path)
+            try:
+                draft.replace(path)
+            except PermissionError as error:
+                raise TableInUse(
+                    f"cannot replace {path}: another program, such as a spreadsheet, may hold it open. "
+                    "The counts are safe in the ledger; close that program, and the next run writes the table"
+                ) from error
     except OSError as error:
         raise Failure(
             f"cannot write {path} ({error.strerror}). If the disk is full, free some space and run again"
@@ -59,7 +70,7 @@ def replace_files(contents: dict[Path, bytes]) -> None:
 
 class Tables:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self._folder = folder.absolute()  # the caller may change directory during a run
         self.rows: dict[str, RowsByN] = {}
         self.differing: dict[str, list[int]] = {}  # the n at which a table's two files differed when read
         for name in COLUMNS:
@@ -75,8 +86,16 @@ class Tables:
                 self.rows[name][n] = rows
                 self._unsaved.add(name)
 
-    def sorted_rows(self, name: str) -> list[Row]:
-        return [row for _, rows in sorted(self.rows[name].items()) for row in rows]
+    def row(self, name: str, n: int) -> Row | None:
+        """For the tables that have one row for each n."""
+        return next(iter(self.rows[name].get(n, [])), None)
+
+    def sorted_rows(self, name: str, sizes: Container[int] | None = None) -> list[Row]:
+        return [row for n, rows in sorted(self.rows[name].items()) if sizes is None or n in sizes for row in rows]
+
+    @property
+    def has_unsaved_rows(self) -> bool:
+        return bool(self._unsaved)
 
     def save(self) -> None:
         replace_files(
@@ -87,14 +106,3 @@ class Tables:
             }
         )
         self._unsaved.clear()
-
-    def show(self, name: str, sizes: list[int]) -> str:
-        """The rows of these n, in aligned columns."""
-        columns = COLUMNS[name]
-        rows = [row for n in sizes for row in self.rows[name].get(n, [])]
-        lines = [columns, *([str(row[column]) for column in columns] for row in rows)]
-        widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
-        align = [str.ljust if column in ("method", "check") else str.rjust for column in columns]
-        return "\n".join(
-            "  ".join(pad(cell, width) for pad, cell, width in zip(align, line, widths, strict=True)) for line in lines
-        )

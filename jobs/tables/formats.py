@@ -4,17 +4,17 @@ import csv
 import io
 import os
 import re
+from array import array
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from jobs.tables.schema import WHOLE_NUMBERS, Row
 from nqueens_core.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Row = dict[str, Any]
-
-WHOLE_NUMBERS = {"n", "column", "solutions", "fundamental", "half_turn", "quarter_turn"}
 _SEPARATORS = ",;\t|"
 
 
@@ -89,15 +89,17 @@ def read_rows(path: Path) -> tuple[list[str], list[Row]]:
 
 def read_table(path: str | os.PathLike[str]) -> "pd.DataFrame":
     """A table in either format. A count column is int64 if all its values fit, and holds Python integers if not."""
-    import pandas as pd
+    return to_frame(*read_rows(Path(path).expanduser()))
 
-    columns, rows = read_rows(Path(path))
+
+def to_frame(columns: list[str], rows: list[Row]) -> "pd.DataFrame":
+    import pandas as pd
 
     def series(column: str) -> "pd.Series[Any]":
         values = [row[column] for row in rows]
         if column in WHOLE_NUMBERS:
             return pd.Series(values, dtype="int64" if _fits_int64(rows, column) else object)
-        return pd.Series(values)
+        return pd.Series(values, dtype=float if column == "cpu_seconds" else str)
 
     return pd.DataFrame({column: series(column) for column in columns})
 
@@ -110,21 +112,27 @@ def to_csv(columns: list[str], rows: list[Row]) -> bytes:
     return text.getvalue().encode()
 
 
+def _arrow_column(column: str, rows: list[Row]) -> Any:
+    """Made from raw buffers, because `pa.array` imports pandas, which takes longer than most runs' counting."""
+    import pyarrow as pa
+
+    values = [row[column] for row in rows]
+    buffers: list[object]
+    if column in WHOLE_NUMBERS and _fits_int64(rows, column):
+        kind, buffers = pa.int64(), [array("q", values)]
+    elif column == "cpu_seconds":
+        kind, buffers = pa.float64(), [array("d", values)]
+    else:
+        texts = [str(value).encode() for value in values]
+        kind, buffers = pa.string(), [array("i", accumulate(map(len, texts), initial=0)), b"".join(texts)]
+    return pa.Array.from_buffers(kind, len(rows), [None, *map(pa.py_buffer, buffers)])
+
+
 def to_parquet(columns: list[str], rows: list[Row]) -> bytes:
     import pyarrow as pa
-    import pyarrow.csv
     import pyarrow.parquet as pq
 
-    def kind(column: str) -> Any:
-        if column in WHOLE_NUMBERS and _fits_int64(rows, column):
-            return pa.int64()
-        return pa.float64() if column == "cpu_seconds" else pa.string()
-
-    # By way of CSV, because `pa.array` imports pandas, which takes longer than most runs' counting.
-    types = pyarrow.csv.ConvertOptions(column_types={column: kind(column) for column in columns})
-    serially = pyarrow.csv.ReadOptions(use_threads=False)
-    pa.enable_signal_handlers(False)  # Ctrl-C is the driver's to handle
-    table = pyarrow.csv.read_csv(pa.BufferReader(to_csv(columns, rows)), serially, convert_options=types)
+    table = pa.Table.from_arrays([_arrow_column(column, rows) for column in columns], columns)
     data = io.BytesIO()
     pq.write_table(table, data, write_page_checksum=True)
     return data.getvalue()

@@ -8,7 +8,7 @@ from typing import Any
 from distributed import Client, KilledWorker
 
 from jobs.errors import Failure
-from jobs.workers.dispatch import POLL_SECONDS, Lost
+from jobs.workers.dispatch import POLL_SECONDS, Lost, lost_to
 from jobs.workers.tasks import Result, Task, code_fingerprint, perform
 
 log = logging.getLogger(__name__)
@@ -20,7 +20,6 @@ ROLL_CALL_SECONDS = 1.0
 class DaskPool:
     def __init__(self, address: str) -> None:
         self._address = address
-        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # its errors reach the user as ours
         try:
             self._client = Client(address, set_as_default=False)
         except OSError as error:
@@ -104,7 +103,7 @@ class DaskPool:
         if isinstance(outcome, Result):
             return [(task, outcome)]
         self._next_roll_call = 0.0
-        return [(task, Lost(repr(outcome)))]
+        return [(task, lost_to(outcome))]
 
     def close(self) -> None:
         self._client.close()

@@ -5,9 +5,9 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Protocol
 
-from jobs.commands import signals
 from jobs.errors import Failure
 from jobs.workers.tasks import Result, Task
+from nqueens_core.errors import InputError
 
 log = logging.getLogger(__name__)
 
@@ -17,6 +17,13 @@ SHARED_FAILURES, LONE_FAILURES = 2, 3
 
 class Lost(NamedTuple):
     reason: str
+
+
+def lost_to(error: BaseException) -> Lost:
+    """A task that raised is run again, unless the cause is a bad setting, which no rerun can mend."""
+    if isinstance(error, InputError):
+        raise error
+    return Lost(repr(error))
 
 
 class Pool(Protocol):
@@ -47,7 +54,8 @@ def dispatch(pool: Pool, tasks: Iterable[Task]) -> Iterator[list[tuple[Task, Res
         while (retries or upcoming) and len(running) < 2 * pool.slots:
             task = retries[0] if retries else upcoming
             assert task
-            if running and any(count >= SHARED_FAILURES for t, count in failures.items() if t == task or t in running):
+            suspects = {suspect for suspect, count in failures.items() if count >= SHARED_FAILURES}
+            if running and (task in suspects or running & suspects):
                 break
             if retries:
                 retries.popleft()
@@ -69,6 +77,5 @@ def dispatch(pool: Pool, tasks: Iterable[Task]) -> Iterator[list[tuple[Task, Res
             if failures[task] == SHARED_FAILURES + LONE_FAILURES:
                 blamed = f"{task} failed {failures[task]} times: {outcome.reason}"
         yield results
-        signals.stop_if_asked()
         if blamed:
             raise Failure(blamed)

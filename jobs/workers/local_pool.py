@@ -1,110 +1,93 @@
-"""A pool of spawned processes that outlives the death of any of them."""
+"""A pool of processes on this machine, which outlives the death of any of them.
 
-import gc
+loky starts them without importing the caller's script, so that needs no `__main__` guard.
+"""
+
 import logging
-import multiprocessing
 import os
-import signal
-import threading
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
-from logging.handlers import QueueHandler
-from multiprocessing.connection import wait as wait_for_exit
-from multiprocessing.process import BaseProcess
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import ExitStack
+from queue import Empty, SimpleQueue
 from typing import Any
 
-from multiprocessing_logging import MultiProcessingHandler
-
-from jobs.commands import signals
-from jobs.workers.dispatch import POLL_SECONDS, Lost
-from jobs.workers.tasks import Result, Task, code_fingerprint, perform
+from jobs.workers import interrupts
+from jobs.workers.dispatch import POLL_SECONDS, Lost, lost_to
+from jobs.workers.tasks import Result, Task, code_fingerprint
+from nqueens_core.compiled.settings import chosen_register_bits
 
 log = logging.getLogger(__name__)
 
 
 def usable_cpus() -> int:
-    """`os.cpu_count` alone would ignore taskset and SLURM."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The CPUs that this process's affinity, its cgroup's quota and SLURM all allow."""
+    from loky import cpu_count
 
-
-def _start_worker(log_queue: Any, log_level: int) -> None:
-    def exit_with_parent() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent
-        parent.join()
-        os._exit(1)
-
-    # Loading Numba makes many objects that all live on, so collecting among them only slows the start.
-    gc.set_threshold(200_000)
-    threading.Thread(target=exit_with_parent, daemon=True).start()
-    logging.getLogger().addHandler(QueueHandler(log_queue))
-    for package in ("jobs", "nqueens_core"):
-        logging.getLogger(package).setLevel(log_level)
-
-
-class _ToOwnLoggers(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        logging.getLogger(record.name).handle(record)
+    granted = os.environ.get("SLURM_CPUS_PER_TASK", "")
+    cpus: int = cpu_count()
+    return min(cpus, int(granted) or cpus) if granted.isdecimal() else cpus
 
 
 class LocalPool:
     """Starts on the first task, so a run with nothing left to count starts no process."""
 
     def __init__(self, workers: int) -> None:
+        chosen_register_bits()  # refuse a bad setting now, before anything is changed
         self.slots = workers
-        self._executor: ProcessPoolExecutor | None = None
-        self._workers: set[BaseProcess] = set()
+        self._executor: Any = None
+        self._cleanup = ExitStack()
         self._tasks: dict[Future[Result], Task] = {}
+        self._ended: SimpleQueue[Future[Result]] = SimpleQueue()
 
-    def _start(self) -> ProcessPoolExecutor:
-        # multiprocessing-logging takes its queue from the default context. Its `install_mp_handler`
-        # works only with fork, which is unsafe beside pyarrow's threads.
-        multiprocessing.set_start_method("spawn", force=True)
-        # A killed worker may keep the queue's lock, so each pool has its own queue, and only workers write to it.
-        self._logs = MultiProcessingHandler("worker logs", _ToOwnLoggers())
-        queue = self._logs.queue
-        queue.qsize = lambda: int(not queue.empty())  # macOS has none
-        return ProcessPoolExecutor(self.slots, initializer=_start_worker, initargs=(queue, log.getEffectiveLevel()))
+    def _start(self) -> None:
+        from loky import ProcessPoolExecutor
+        from loky.backend import get_context
+
+        from jobs.workers import local_worker
+        from jobs.workers.worker_logs import WorkerLogs
+
+        context = get_context("loky")
+        logs = WorkerLogs(context.Queue())
+        self._cleanup.callback(logs.close_soon)
+        lifeline, _ = map(self._cleanup.enter_context, context.Pipe(duplex=False))
+        self._executor = ProcessPoolExecutor(
+            self.slots,
+            context=context,
+            initializer=local_worker.start,
+            initargs=(lifeline, logs.queue, log.getEffectiveLevel()),
+            env=local_worker.ENVIRONMENT,
+        )
+        # A kernel cannot be interrupted, and what it was counting is simply counted again.
+        self._cleanup.callback(self._executor.shutdown, kill_workers=True)
 
     def submit(self, task: Task) -> None:
-        with signals.held():
-            self._executor = self._executor or self._start()
-            # Workers inherit the mask, so Ctrl-C reaches only the driver, even while they are starting.
-            mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        from jobs.workers.local_worker import work
+
+        with interrupts.deferred(), ExitStack() as starting:
+            if self._executor is None:
+                self._start()
+                starting.enter_context(interrupts.hidden_from_new_processes())  # the first task starts them all
             try:
-                future = self._executor.submit(perform, task, code_fingerprint())
-            except (BrokenProcessPool, OSError) as error:
+                future = self._executor.submit(work, task, code_fingerprint())
+            except (BrokenExecutor, BrokenPipeError) as error:  # the second, if a worker dies as it starts
                 future = Future()
-                future.set_exception(BrokenProcessPool(error))
-            finally:
-                signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+                future.set_exception(BrokenExecutor(error))
             self._tasks[future] = task
-            if len(self._workers) < self.slots:
-                self._workers.update(multiprocessing.active_children())
+            future.add_done_callback(self._ended.put)
 
     def collect(self) -> list[tuple[Task, Result | Lost]]:
-        with signals.held():
-            done = wait(self._tasks, POLL_SECONDS, FIRST_COMPLETED).done
-            # The executor can miss the death of a worker that it has only just started.
-            died = not done and bool(wait_for_exit([worker.sentinel for worker in self._workers], 0))
-            ended: list[tuple[Task, Result | Lost]] = []
-            for future in done:
-                error = future.exception()
-                if isinstance(error, BrokenProcessPool):
-                    died = True
-                else:
-                    ended.append((self._tasks.pop(future), Lost(repr(error)) if error else future.result()))
-            if died:
-                log.warning("A worker died; starting new ones")
-                ended += [(task, Lost("its worker died")) for task in self._tasks.values()]
-                self.close()
-        return ended
+        try:
+            future = self._ended.get(timeout=POLL_SECONDS)
+        except Empty:
+            return []
+        error = future.exception()
+        if not isinstance(error, BrokenExecutor):
+            return [(self._tasks.pop(future), lost_to(error) if error else future.result())]
+        log.warning("A worker died; starting new ones")
+        in_flight = list(self._tasks.values())
+        self.close()
+        return [(task, Lost("its worker died")) for task in in_flight]
 
     def close(self) -> None:
-        if self._executor is None:
-            return
-        for worker in multiprocessing.active_children():
-            worker.kill()  # a kernel cannot be interrupted, and what it was counting is simply counted again
-        self._executor.shutdown(cancel_futures=True)
-        threading.Thread(target=self._logs.close, daemon=True).start()  # it takes 0.2 s to notice
-        self._executor, self._workers, self._tasks = None, set(), {}
+        with interrupts.deferred():
+            self._cleanup.close()
+            self._executor, self._tasks, self._ended = None, {}, SimpleQueue()

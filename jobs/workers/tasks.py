@@ -1,4 +1,4 @@
-"""What a worker does, under every executor."""
+"""What a worker does, in every pool."""
 
 import logging
 import os

@@ -1,18 +1,16 @@
 """Gets kernels ready: one process compiles while the others wait, and each tests what it has loaded."""
 
 import logging
-import os
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from nqueens_core.compiled.compiler import CACHE_FOLDER, CPU_FEATURES
-from nqueens_core.errors import InputError
+from nqueens_core.compiled.settings import chosen_register_bits
 
 log = logging.getLogger(__name__)
 
-REGISTER_BITS = (128, 256, 512)
 _VECTOR_FEATURES = ("+neon", 128, "NEON"), ("+sse2", 128, "SSE"), ("+avx2", 256, "AVX2"), ("+avx512bw", 512, "AVX-512")
 
 
@@ -61,10 +59,8 @@ def native_register_bits() -> list[int]:
 
 def fastest_register_bits(candidates: list[int], trial: Callable[[int], object]) -> int:
     """The width that the user chose, or else the one that runs `trial` fastest here, timed once and remembered."""
-    if chosen := os.environ.get("NQUEENS_VECTOR_BITS"):
-        if chosen not in map(str, REGISTER_BITS):
-            raise InputError(f"NQUEENS_VECTOR_BITS must be 128, 256 or 512, not {chosen!r}")
-        return int(chosen)
+    if chosen := chosen_register_bits():
+        return chosen
     if len(candidates) == 1:
         return candidates[0]
 

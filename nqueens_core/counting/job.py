@@ -4,23 +4,24 @@ from dataclasses import dataclass
 
 from nqueens_core.counting.first_row.plans import HalfTurn, QuarterTurn, RookSearch
 from nqueens_core.counting.plan import Plan
-from nqueens_core.counting.registry import METHODS, plan_named
+from nqueens_core.counting.registry import METHODS, UnknownSplit, plan_named
 from nqueens_core.errors import InputError
 from nqueens_core.limits import MOST_COUNTED, MOST_ROOKS_SEARCHED, check_piece, checked_size
 
-METHOD_CHOICES = ("auto", *METHODS)
+AUTO, FORMULA = "auto", "formula"
+METHOD_CHOICES = (AUTO, *METHODS)
 
 
 @dataclass(frozen=True, order=True)
 class Job:
     piece: str
     n: int
-    method: str  # one of METHODS, or "formula"
+    method: str  # one of METHODS, or FORMULA
     by_first_row: bool
     splits: tuple[tuple[str, str], ...]  # each count's column in the table, and the split that counts it
 
     @classmethod
-    def choose(cls, piece: str, n: int, method: str = "auto", by_first_row: bool = False) -> "Job":
+    def choose(cls, piece: str, n: int, method: str = AUTO, by_first_row: bool = False) -> "Job":
         """A new job, with this version's splits."""
         check_piece(piece)
         n = checked_size(n, MOST_COUNTED[piece], f"counting {piece}s")
@@ -33,26 +34,35 @@ class Job:
         """By count: `solutions`, and for queens `half_turn` and `quarter_turn`. A formula has none."""
         return {count: plan_named(split) for count, split in self.splits}
 
+    @property
+    def is_known(self) -> bool:
+        """False for a stored job with a split that this version lacks, and so no `plans`."""
+        try:
+            self.plans  # noqa: B018
+        except UnknownSplit:
+            return False
+        return True
+
     def __str__(self) -> str:
         return f"{self.piece}s n={self.n}"
 
 
 def _rook_job(n: int, method: str, by_first_row: bool) -> Job:
-    if by_first_row or method not in ("auto", "first-row"):
+    if by_first_row or method not in (AUTO, "first-row"):
         raise InputError(f"{'by_first_row' if by_first_row else method} is for queens, not rooks")
-    if method == "auto":
-        return Job("rook", n, "formula", False, ())
+    if method == AUTO:
+        return Job("rook", n, FORMULA, False, ())
     checked_size(n, MOST_ROOKS_SEARCHED, "searching rooks")
     return Job("rook", n, method, False, (("solutions", RookSearch(n).split),))
 
 
 def _queen_job(n: int, method: str, by_first_row: bool) -> Job:
-    if method == "auto":
-        able = (name for name, known in METHODS.items() if known.plan_by_first_row or not by_first_row)
+    able = [name for name, known in METHODS.items() if known.plan_by_first_row or not by_first_row]
+    if method == AUTO:
         method = [name for name in able if METHODS[name].fastest_from <= n][-1]
     by_first_row = n > 0 and (by_first_row or method == "first-row")
     solutions = METHODS[method].plan_by_first_row if by_first_row else METHODS[method].plan
     if solutions is None:
-        raise InputError(f"{method} cannot count by_first_row; color-split can")
+        raise InputError(f"{method} cannot count by_first_row; {' or '.join(able)} can")
     plans: dict[str, type[Plan]] = {"solutions": solutions, "half_turn": HalfTurn, "quarter_turn": QuarterTurn}
     return Job("queen", n, method, by_first_row, tuple((count, plan(n).split) for count, plan in plans.items()))

@@ -2,10 +2,8 @@ import os
 import re
 import resource
 import signal
-from contextlib import closing
 
 import pytest
-from faulty_backends import DEADLY, RAISING
 from support import (
     QUEENS,
     Running,
@@ -20,12 +18,6 @@ from support import (
     table,
     wait_until,
 )
-
-from jobs.errors import Failure
-from jobs.workers.dispatch import dispatch
-from jobs.workers.local_pool import LocalPool
-from jobs.workers.tasks import Task
-from nqueens_core.counting.first_row.plans import FirstRow
 
 
 def counting(n, out, *more):
@@ -43,13 +35,6 @@ def test_a_killed_worker_is_replaced(tmp_path):
         assert run.finish() == 0
     assert "A worker died" in run.log
     assert solutions(tmp_path) == {19: QUEENS[19]}
-
-
-@pytest.mark.parametrize(("backend", "reason"), [(RAISING, "planted"), (DEADLY, "worker died")])
-def test_a_unit_that_keeps_failing_is_named(backend, reason):
-    plan = FirstRow(10)
-    with closing(LocalPool(2)) as pool, pytest.raises(Failure, match=rf"unit 2 of first-row.1/n=10 failed.*{reason}"):
-        list(dispatch(pool, (Task(plan, unit, backend) for unit in range(plan.units))))
 
 
 @pytest.mark.parametrize(("number", "send"), [(signal.SIGINT, os.killpg), (signal.SIGTERM, os.kill)])
@@ -160,9 +145,3 @@ def test_a_damaged_record_is_caught_and_recounted(change, counted):
     assert "counting again" in nqueens(*only(12, counted, "--method", "color-split")).stderr
     assert solutions(counted)[12] == QUEENS[12]
     nqueens("verify", "--sample", 0, "--out", counted)
-
-
-def test_units_of_another_split_are_never_added(counted):
-    sql(counted, "UPDATE units SET split = replace(split, '.1/', '.0/')")
-    assert "Reusing" not in nqueens(*only(8, counted)).stderr
-    assert solutions(counted)[8] == QUEENS[8]

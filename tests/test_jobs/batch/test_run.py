@@ -22,6 +22,7 @@ def test_the_main_job(tmp_path):
     assert ended.returncode == 0, ended.stderr
     assert "666090624" in ended.stdout
     assert "\r" not in ended.stderr
+    assert max(map(len, (ended.stdout + ended.stderr).splitlines())) <= 80
     frame = pd.read_csv(tmp_path / "results/queens.csv")
     pd.testing.assert_frame_equal(frame, pd.read_parquet(tmp_path / "results/queens.parquet"))
     assert list(frame) == [
@@ -90,13 +91,13 @@ def test_a_wrong_count_never_reaches_a_table(counted):
         ("", "--max-n"),
         ("--max-n -1", "0 or more"),
         ("--max-n ten", "'ten' is not a whole number"),
-        ("--min-n 9 --max-n 8", "above"),
+        ("--min-n 9 --max-n 8", "--min-n 9 is above --max-n 8"),
         ("--max-n 33", "limit of 32"),
         ("--max-n 99999999999999999999999", "limit of 32"),
         ("--max-n 1001 --piece rook", "limit of 1,000"),
         ("--max-n 21 --piece rook --method first-row", "limit of 20"),
         ("--max-n 8 --piece rook --method color-split", "for queens"),
-        ("--max-n 8 --piece rook --by-first-row", "for queens"),
+        ("--max-n 8 --piece rook --by-first-row", "--by-first-row is for queens"),
         ("--max-n 8 --workers 0", "--workers"),
         ("--max-n 8 --shard 4/4", "I/K"),
         ("--max-n 8 --out queens.csv", "is a file"),
@@ -121,9 +122,15 @@ def test_help_and_boards_load_neither_numba_nor_pandas():
         assert modules & {"nqueens_core", "numba", "pandas"} == {"nqueens_core"}
 
 
+def test_the_driver_loads_neither_numba_nor_pandas(tmp_path):
+    program = "import sys, jobs.commands.cli as cli; cli.main(['run', '--max-n', '4']); print(*sys.modules)"
+    modules = set(subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True).split())
+    assert modules & {"pyarrow", "numba", "pandas"} == {"pyarrow"}
+
+
 def test_on_a_terminal_worker_logs_stand_clear_of_the_bar(tmp_path):
     screen, terminal = pty.openpty()
-    termios.tcsetwinsize(terminal, (24, 100))
+    termios.tcsetwinsize(terminal, (24, 80))
     with subprocess.Popen(
         command(*only(14, tmp_path, "--verbose")), stdout=subprocess.DEVNULL, stderr=terminal
     ) as process:
@@ -136,6 +143,7 @@ def test_on_a_terminal_worker_logs_stand_clear_of_the_bar(tmp_path):
     assert process.returncode == 0
     lines = [line.rpartition("\r")[2] for line in shown.decode().split("\r\n")]
     assert any("100%|" in line for line in lines)
+    assert not any("|," in line or " left" in line for line in lines)
     logged = [line for line in lines if "counted unit" in line]
     assert logged
     assert all(line.startswith("Worker") and "%|" not in line for line in logged)

@@ -1,12 +1,11 @@
+import json
 import shutil
-from argparse import Namespace
 
 import pytest
 from support import QUEENS, forge, nqueens, refused, solutions, sql
 
-from jobs import read_table
+from jobs import merge, read_table
 from jobs.batch.schedule import Shard, expected_work, scattered, share
-from jobs.commands import merge
 from jobs.ledger.store import open_ledger
 from jobs.tables.rows import check_row
 from jobs.workers.tasks import Result
@@ -45,7 +44,8 @@ def test_missing_units_are_named_and_can_follow(shards, tmp_path):
     ((unit,),) = sql(shards[2], "SELECT min(unit) FROM units WHERE split = 'first-row.1/n=15'")
     assert f"missing units {unit}, " in nqueens("merge", *shards[:2], "--out", tmp_path, exits=1).stderr
     assert not (tmp_path / "queens.csv").exists()
-    nqueens("merge", shards[2], tmp_path, "--out", tmp_path)
+    report = json.loads(nqueens("merge", shards[2], tmp_path, "--out", tmp_path, "--json").stdout)
+    assert (report["ok"], report["problems"], len(report["checked"])) == (True, [], 1)
     assert solutions(tmp_path)[17] == QUEENS[17]
 
 
@@ -73,9 +73,9 @@ def test_totals_past_64_bits_merge_exactly(tmp_path, monkeypatch):
         with open_ledger(folder, write=True) as ledger:
             ledger.add_jobs([job])
             for plan, total in zip(job.plans.values(), totals, strict=True):
-                ledger.add(plan.split, unit, Result(((total - total // 9 - 1, total // 9, 1)[unit],), 1.0, "made up"))
+                ledger.add(plan, unit, Result(((total - total // 9 - 1, total // 9, 1)[unit],), 1.0, "made up"))
             ledger.commit()
-    assert merge.execute(Namespace(folders=folders, out=tmp_path)) == 0
+    assert merge(folders, tmp_path).ok
     assert claim - claim // 9 > 2**64
     assert [read_table(tmp_path / f"queens.{suffix}").solutions[0] for suffix in ("csv", "parquet")] == [claim] * 2
 

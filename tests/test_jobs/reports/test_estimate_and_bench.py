@@ -1,3 +1,4 @@
+import json
 import re
 import shlex
 import sys
@@ -17,7 +18,8 @@ def test_an_estimate_brackets_the_count():
 
 
 def test_a_small_board_is_counted_whole():
-    assert f"solutions: {QUEENS[12]} (exact)" in nqueens("estimate", 12).stdout
+    found = json.loads(nqueens("estimate", 12, "--seconds", "1e308", "--json").stdout)
+    assert (found["solutions"], found["solutions_error"], found["exact"]) == (str(QUEENS[12]), 0, True)
 
 
 def test_forecasts_are_unbiased_and_their_ranges_honest():
@@ -52,3 +54,4 @@ def test_bench_reports_no_time_for_a_wrong_count():
     assert "did not print 14200" in ended.stderr
     assert "CPU s" not in ended.stdout
     assert "no program" in refused("bench", "--peer", "no-such-program {n}")
+    assert "quotation" in refused("bench", "--peer", "'unclosed {n}")

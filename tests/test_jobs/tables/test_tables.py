@@ -1,9 +1,11 @@
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
 from support import FIXTURES, contents, nqueens, only, refused, solutions
 
+import jobs
 from jobs import read_table
 
 CLEAN = "n,solutions,method,cpu_seconds\n27,29363495934315694,first-row,0.5\n29,28898919943828158328,color-split,2.25\n"
@@ -56,6 +58,20 @@ def test_a_table_that_cannot_be_read_is_not_overwritten(name, counted):
     before = contents(counted)
     assert name in refused(*only(9, counted))
     assert contents(counted) == before
+
+
+def test_a_table_that_is_held_open_is_named_and_stops_no_counting(tmp_path, monkeypatch):
+    """Linux replaces an open file, so the error that Windows gives is planted."""
+
+    def refuse(draft, path):
+        raise PermissionError(13, "Access is denied")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", refuse)
+        with pytest.raises(jobs.Failure, match=r"cannot replace .*queens.* spreadsheet"):
+            jobs.count(8, out=tmp_path, workers=1)
+    assert jobs.read_units(tmp_path).query("split == 'first-row.1/n=8'").solutions.sum() == 92
+    assert jobs.count(8, out=tmp_path).solutions[7] == 92
 
 
 def test_a_folder_in_format_1_opens_whole(tmp_path):

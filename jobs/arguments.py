@@ -1,0 +1,51 @@
+"""Checks on the arguments of the batch functions. Each raises `InputError` in words that name the argument."""
+
+import math
+import os
+import tempfile
+from importlib.util import find_spec
+from numbers import Real
+from pathlib import Path
+from typing import SupportsIndex
+
+from nqueens_core.errors import InputError
+from nqueens_core.limits import whole_number
+
+Folder = str | os.PathLike[str]
+
+
+def in_range(value: SupportsIndex, name: str, least: int, most: float = math.inf) -> int:
+    number = whole_number(value, name)
+    if number < least:
+        raise InputError(f"{name} must be {least} or more, not {number}")
+    if number > most:
+        raise InputError(f"{name} is {number:,}, past the limit of {most:,}")
+    return number
+
+
+def positive(value: object, name: str) -> float:
+    if not (isinstance(value, Real) and 0 < float(value) < math.inf):
+        raise InputError(f"{name} must be a positive number, not {value!r}")
+    return float(value)
+
+
+def path(value: Folder, name: str) -> Path:
+    try:
+        return Path(os.path.expanduser(value))
+    except TypeError:
+        raise InputError(f"{name} must be a path, not {value!r}") from None
+
+
+def make_writable_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except FileExistsError:
+        raise InputError(f"{folder} is a file, not a folder") from None
+    except OSError as error:
+        raise InputError(f"cannot write to {folder}: {error.strerror}") from None
+
+
+def require_extra(module: str, extra: str, purpose: str) -> None:
+    if find_spec(module) is None:
+        raise InputError(f"{purpose} needs the {extra} extra: in the project's folder, pip install '.[{extra}]'")

@@ -1,0 +1,87 @@
+"""The functions as guests in other people's programs, each of which is a real process."""
+
+import os
+import signal
+import subprocess
+import sys
+
+from jupyter_client.manager import start_new_kernel
+from support import QUEENS, Running, sql
+
+SCRIPT = """
+import logging, multiprocessing, os, signal, sys, threading, time
+import jobs
+
+def state():
+    loggers = [logging.getLogger(name) for name in (None, "jobs", "nqueens_core")]
+    return (
+        [signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)],
+        signal.pthread_sigmask(signal.SIG_BLOCK, []),
+        multiprocessing.get_start_method(allow_none=True),
+        [(logger.level, list(logger.handlers)) for logger in loggers],
+        multiprocessing.active_children(),
+        sys.unraisablehook,
+    )
+
+print("started")
+child = multiprocessing.get_context("fork").Process(target=time.sleep, args=(200,), daemon=True)
+child.start()
+signal.signal(signal.SIGTERM, lambda *_: None)
+sys.stderr.isatty = lambda: True  # so that there is a bar
+before = state()
+
+print(jobs.count(8, min_n=8, workers=1).solutions[0])
+thread = threading.Thread(target=lambda: print(jobs.count(12, min_n=12, workers=1).solutions[0]))
+thread.start()
+thread.join()
+assert child.is_alive()
+assert state() == before, (state(), before)
+"""
+
+INTERRUPTED = """
+import logging, jobs
+logging.basicConfig(level=logging.DEBUG)
+try:
+    jobs.count(22, min_n=22, method="color-split", workers=2)
+except KeyboardInterrupt:
+    assert jobs.count(8, workers=1).solutions[7] == 92
+else:
+    raise SystemExit("it was not interrupted")
+"""
+
+
+def test_a_script_with_no_main_guard_a_thread_and_a_child_of_its_own(tmp_path):
+    (tmp_path / "script.py").write_text(SCRIPT)
+    ended = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True, timeout=200)
+    assert ended.returncode == 0, ended.stderr
+    assert ended.stdout.split() == ["started", str(QUEENS[8]), str(QUEENS[12])]
+    assert "100%|" in ended.stderr
+    assert "Warning" not in ended.stderr
+
+
+def test_an_interrupt_saves_and_the_next_call_works(tmp_path):
+    with Running([sys.executable, "-c", INTERRUPTED], cwd=tmp_path) as script:
+        script.until("counted unit", 5)
+        os.killpg(script.process.pid, signal.SIGINT)
+        assert script.finish() == 0, script.log
+    assert "Traceback" not in script.log
+    assert sql(tmp_path / "results", "SELECT * FROM units WHERE split = 'color-split.1/n=22'")
+
+
+def test_in_an_ipython_kernel(tmp_path, monkeypatch):
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
+    manager, client = start_new_kernel(cwd=tmp_path)
+    messages = []
+    try:
+        reply = client.execute_interactive(
+            "import jobs\njobs.count(12, workers=1)", output_hook=messages.append, timeout=200
+        )
+    finally:
+        client.stop_channels()
+        manager.shutdown_kernel(now=True)
+    assert reply["content"]["status"] == "ok", reply["content"]
+    (result,) = (message["content"] for message in messages if message["msg_type"] == "execute_result")
+    assert f"<td>{QUEENS[12]}</td>" in result["data"]["text/html"]
+    shown = str([message["content"] for message in messages])
+    assert "%|" in shown
+    assert "Warning" not in shown
