@@ -57,7 +57,8 @@ def count(
         max_n: The largest board.
         min_n: The smallest board.
         piece: "queen" or "rook".
-        method: A method that `nqueens run --help` lists. "auto" takes the fastest for each n.
+        method: A method that `nqueens run --help` lists. "auto" takes the fastest for each n, but goes on with a
+            method that the folder has begun, and does not count a finished row again.
         by_first_row: Also fill the table `queens_first_row`, by the column of the first row's queen.
         out: The folder of the tables and the ledger.
         fresh: Count again what is stored. The old rows stand until the new ones have passed their checks.

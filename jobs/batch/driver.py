@@ -10,6 +10,7 @@ from pathlib import Path
 from jobs.arguments import make_writable_folder
 from jobs.batch.progress import show_progress
 from jobs.batch.request import Request
+from jobs.batch.resuming import jobs_to_run
 from jobs.batch.schedule import WHOLE, expected_work, scattered, share
 from jobs.errors import Failure
 from jobs.ledger.store import Ledger, open_ledger
@@ -40,7 +41,7 @@ def run(
             make_writable_folder(out)
             with open_ledger(out, write=True) as ledger:
                 tables = Tables(out)
-                _Run(request.jobs, request, ledger, tables).complete(pool, progress)
+                _Run(request, ledger, tables).complete(pool, progress)
     except KeyboardInterrupt as interrupt:
         interrupt.add_note("Finished units are saved; the same command resumes.")
         raise
@@ -59,9 +60,9 @@ class _Assignment:
 
 
 class _Run:
-    def __init__(self, jobs: list[Job], request: Request, ledger: Ledger, tables: Tables) -> None:
+    def __init__(self, request: Request, ledger: Ledger, tables: Tables) -> None:
         self._shard, self._ledger, self._tables = request.shard, ledger, tables
-        self._unfinished = ledger.add_jobs(jobs)
+        self._unfinished = ledger.add_jobs(jobs_to_run(request, ledger, tables))
         plans = {plan: job for job in self._unfinished for plan in job.plans.values()}
         self._fresh = ledger.begin_fresh(list(plans), str(request.shard)) if request.fresh else set()
         self._assignments = {plan: self._assign(job, plan) for plan, job in plans.items()}
