@@ -70,7 +70,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Takes over the process: its signals, logging and streams."""
     signals.stop_on_signals()
     streams.fill_closed_streams()
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as in the workers
+    # Both speed the loading of NumPy and pyarrow, for the reasons in jobs/workers/local_worker.py.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(200_000)
     try:
         with streams.output_held():
             options = _parser().parse_args(arguments)
