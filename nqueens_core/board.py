@@ -4,13 +4,17 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
-from typing import TypeVar
+from itertools import combinations, groupby, starmap
+from typing import TYPE_CHECKING, TypedDict, TypeVar, Unpack
 
 from nqueens_core import drawing, notation
 from nqueens_core.errors import InputError
 from nqueens_core.limits import LARGEST_BOARD, LARGEST_DRAWING, LARGEST_GRID, check_piece, checked_size, whole_number
 from nqueens_core.position import Conflict, Position, Square
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import DTypeLike, NDArray
 
 Item = TypeVar("Item")
 
@@ -46,8 +50,28 @@ def _square(n: int, square: Iterable[int]) -> Square:
     return row, column
 
 
-def _squares(n: int, squares: Iterable[Iterable[int]]) -> tuple[Square, ...]:
-    return tuple(dict.fromkeys(sorted(_square(n, square) for square in _listed(squares, "the squares"))))
+def _squares(n: int, squares: Iterable[Iterable[int]]) -> list[Square]:
+    return [_square(n, square) for square in _listed(squares, "the squares")]
+
+
+def _in_order(squares: Iterable[Square]) -> tuple[Square, ...]:
+    return tuple([square for square, _ in groupby(sorted(squares))])
+
+
+def _repeated(lines: list[int]) -> dict[int, int]:
+    if len(set(lines)) == len(lines):  # as in every solution, and much cheaper to find out
+        return {}
+    return {line: size for line, size in Counter(lines).items() if size > 1}
+
+
+class ParseOptions(TypedDict, total=False):
+    n: int | None
+    base: int | None
+    notation: str | None
+    piece_mark: str
+    empty_mark: str
+    blocked_mark: str
+    partial: bool
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -63,11 +87,22 @@ class Board:
 
     def __init__(self, n: int, squares: Iterable[Iterable[int]] = (), *, blocked: Iterable[Iterable[int]] = ()) -> None:
         n = checked_size(n, LARGEST_BOARD, "a board")
-        object.__setattr__(self, "n", n)
-        object.__setattr__(self, "squares", _squares(n, squares))
-        object.__setattr__(self, "blocked", _squares(n, blocked))
-        if clashes := set(self.blocked).intersection(self.squares):
+        self._hold(Position(n, _squares(n, squares), _squares(n, blocked)))
+
+    def _hold(self, position: Position) -> None:
+        object.__setattr__(self, "n", position.n)
+        object.__setattr__(self, "squares", _in_order(position.squares))
+        object.__setattr__(self, "blocked", _in_order(position.blocked))
+        fewer, more = sorted((self.squares, self.blocked), key=len)
+        if fewer and (clashes := set(fewer).intersection(more)):
             raise InputError(f"a piece stands on the blocked square {min(clashes)}")
+
+    @classmethod
+    def from_position(cls, position: Position) -> "Board":
+        """For the package's own use: it skips the check that each square is on the board."""
+        board = cls.__new__(cls)
+        board._hold(position)
+        return board
 
     @classmethod
     def from_rows(cls, matrix: Iterable[Iterable[int]]) -> "Board":
@@ -86,10 +121,23 @@ class Board:
         return cls(len(listed), enumerate(listed))
 
     @classmethod
-    def parse(cls, text: str, *, n: int | None = None, base: int | None = None) -> "Board":
-        """Read any notation in docs/notations.md. `n` and `base` settle what the text leaves open."""
-        size, squares, blocked = notation.parse(text, n, base)
-        return cls(size, squares, blocked=blocked)
+    def parse(cls, text: str, **options: Unpack[ParseOptions]) -> "Board":
+        """Read the one board in `text`, in any notation of docs/notations.md.
+
+        The options settle what the text leaves open, and an error names the one that it needs:
+
+        - `n`: the size of the board.
+        - `base`: 0 or 1, where rows and columns are counted from.
+        - `notation`: "columns", "pairs" or "grid", where more than one of them fits.
+        - `piece_mark`, `empty_mark`, `blocked_mark`: what a character in a grid means.
+        - `partial`: the board is to be completed, so the number of its marks shows neither its size nor its pieces.
+        """
+        return cls.from_position(notation.read_one(text, notation.Hints(**options)).position)
+
+    @classmethod
+    def parse_all(cls, text: str, **options: Unpack[ParseOptions]) -> list["Board"]:
+        """Every board in `text`, in order and with any duplicates. The options are those of `parse`."""
+        return [cls.from_position(reading.position) for reading in notation.read_all(text, notation.Hints(**options))]
 
     def rows(self) -> list[list[int]]:
         return drawing.cells(self._position, 1, 0, 0)
@@ -101,6 +149,28 @@ class Board:
 
     def toggle(self, row: int, column: int) -> "Board":
         return Board(self.n, set(self.squares) ^ {_square(self.n, (row, column))}, blocked=self.blocked)
+
+    def rotated(self, quarter_turns: int = 1) -> "Board":
+        """The board turned clockwise, or the other way for a negative number. Blocked squares move too."""
+        board, last = self, self.n - 1
+        for _ in range(whole_number(quarter_turns, "quarter_turns") % 4):
+            board = board._moved(lambda row, column: (column, last - row))
+        return board
+
+    def mirrored(self) -> "Board":
+        """The board with left and right swapped. Blocked squares move too."""
+        return self._moved(lambda row, column: (row, self.n - 1 - column))
+
+    def images(self) -> list["Board"]:
+        """Eight boards: this one turned clockwise 0 to 3 times, then its mirror likewise. Blocked squares move too.
+
+        A symmetric board repeats among them, so `set(board.images())` gives the distinct ones.
+        """
+        return [board.rotated(turns) for board in (self, self.mirrored()) for turns in range(4)]
+
+    def canonical(self) -> "Board":
+        """The least of the images, by its sorted squares and then by its blocked ones. All eight share it."""
+        return min(self.images(), key=lambda image: (image.squares, image.blocked))
 
     def iter_conflicts(self, piece: str = "queen") -> Iterator[Conflict]:
         """The attacking pairs, line by line. A piece between two others does not shield them."""
@@ -160,7 +230,7 @@ class Board:
     def to_text(self, form: str = "grid", piece: str = "queen") -> str:
         """The board as grid, columns, matrix, fen or svg."""
         check_piece(piece)
-        drawing.check_form(form, self.n)
+        drawing.check_form(form, self.n, instead="form='columns'")
         if form == "columns":
             return " ".join(map(str, self.columns())) or "[]"
         if form == "svg":
@@ -176,6 +246,14 @@ class Board:
         blocked = f", blocked={list(self.blocked)}" if self.blocked else ""
         return f"Board({self.n}, {list(self.squares)}{blocked})"
 
+    def __array__(self, dtype: "DTypeLike | None" = None, copy: bool | None = None) -> "NDArray[np.generic]":
+        """`numpy.array(board)` is the matrix with 1 for a piece and 0 for any other square."""
+        import numpy as np
+
+        if copy is False:
+            raise ValueError("a board holds no array to share, so copy=False is impossible")
+        return np.array(self.rows(), dtype=int if dtype is None else dtype).reshape(self.n, self.n)
+
     def _repr_svg_(self) -> str | None:
         return self.to_text("svg") if self.n <= LARGEST_DRAWING else None
 
@@ -183,13 +261,13 @@ class Board:
     def _position(self) -> Position:
         return Position(self.n, self.squares, self.blocked)
 
+    def _moved(self, move: Callable[[int, int], Square]) -> "Board":
+        return self.from_position(Position(self.n, [*starmap(move, self.squares)], [*starmap(move, self.blocked)]))
+
     @cached_property
     def _crowded(self) -> dict[str, dict[int, int]]:
         """For each kind of line, the pieces on each that is in conflict."""
-        return {
-            kind: {line: size for line, size in Counter(index(*square) for square in self.squares).items() if size > 1}
-            for kind, index in _LINES.items()
-        }
+        return {kind: _repeated(list(starmap(index, self.squares))) for kind, index in _LINES.items()}
 
     def _is_crowded(self, kind: str, index: int, lines: range) -> bool:
         if whole_number(index, f"a {kind}") not in lines:

@@ -27,15 +27,16 @@ OUTLINES = {
 }
 
 
-def check_form(form: str, n: int) -> None:
+def check_form(form: str, n: int, instead: str = "--format columns") -> None:
+    """`instead` is how the caller asks for the list of columns, which fits any board."""
     if form not in FORMS:
-        raise InputError(f"the format must be one of {', '.join(FORMS)}, not {form!r}")
+        raise InputError(f"form must be one of {', '.join(FORMS)}, not {form!r}")
     if n > FORMS[form]:
-        raise InputError(f"n={n:,} is past the limit of {FORMS[form]:,} for {form}; use --format columns")
+        raise InputError(f"n={n:,} is past the limit of {FORMS[form]:,} for {form}; use {instead}")
 
 
 def cells(position: Position, piece: Cell, empty: Cell, blocked: Cell) -> list[list[Cell]]:
-    check_form("matrix", position.n)
+    check_form("matrix", position.n, instead="columns()")
     rows = [[empty] * position.n for _ in range(position.n)]
     for squares, cell in ((position.blocked, blocked), (position.squares, piece)):
         for row, column in squares:

@@ -13,6 +13,9 @@ LARGEST_GRID = 2_000  # for the forms that grow as n^2
 LARGEST_DRAWING = 200
 LARGEST_SEARCH = 10_000  # open rows
 LARGEST_FILE = 64 << 20
+MOST_SQUARES = LARGEST_GRID**2  # pieces and blocked squares, on one board that is read from text
+MOST_BOARDS = 400_000  # in one text: enough for all the solutions of n=14
+MOST_ENTRIES = 6_000_000  # lines, cells or squares, in one text
 
 
 def whole_number(value: SupportsIndex, what: str) -> int:

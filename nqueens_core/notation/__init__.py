@@ -1,33 +1,59 @@
-"""Reads boards as people write them. docs/boards.md lists the notations."""
+"""Reads boards as people and programs write them. docs/notations.md lists the notations.
 
-import re
+A text goes through five stages. Each refuses what it cannot account for, so that none has to guess.
+
+1. `lines` drops the comments, and parts titles from data.
+2. `tables` follows the brackets, and gathers the data into tables of rows.
+3. `cells` cuts the rows into cells.
+4. `choice` picks the notation by the table's shape, and `grids`, `numbers` or `chess` reads it.
+5. `titles` holds each board against the text around it.
+"""
+
+from collections.abc import Iterator
+from itertools import groupby, islice
+from typing import cast
 
 from nqueens_core.errors import InputError
-from nqueens_core.limits import LARGEST_BOARD, checked_size
-from nqueens_core.notation.cells import parse_cells
-from nqueens_core.notation.chess import FEN, SQUARE, parse_fen, parse_squares
-from nqueens_core.notation.csplib import parse_csplib
-from nqueens_core.notation.lines import board_lines
-from nqueens_core.position import Position
+from nqueens_core.limits import MOST_BOARDS, MOST_ENTRIES
+from nqueens_core.notation import choice, csplib, lines, tables
+from nqueens_core.notation.hints import Hints, Reading, check_limit, error
+from nqueens_core.notation.titles import Context, Title
+
+__all__ = ["Hints", "Reading", "read_all", "read_one"]
 
 
-def parse(text: str, n: int | None, base: int | None) -> Position:
+def read_one(text: str, hints: Hints) -> Reading:
+    first, *others = islice(read_all(text, hints), 2)
+    if others:
+        advice = "give only one" if hints.as_flags else "Board.parse_all reads several"
+        raise error(others[0].line, f"a second board starts here; {advice}")
+    return first
+
+
+def read_all(text: str, hints: Hints) -> Iterator[Reading]:
+    """At least one board. An error further down the text may still follow the first."""
     if not isinstance(text, str):
         raise InputError(f"a board is read from text, not from {type(text).__name__}")
-    if base not in (None, 0, 1):
-        raise InputError(f"--base must be 0 or 1, not {base!r}")
-    if n is not None:
-        n = checked_size(n, LARGEST_BOARD, "a board")
-    lines = board_lines(text)
-    first = lines[0].text.lstrip("[(\"' ").lower()
-    if first.startswith("letting"):
-        position = parse_csplib(lines)
-    elif FEN.match(first):
-        position = parse_fen(lines)
-    elif re.match(rf"{SQUARE}\b", first):
-        position = parse_squares(lines, n)
-    else:
-        position = parse_cells(lines, base)
-    if n not in (None, position.n):
-        raise lines[0].error(f"the board is {position.n}x{position.n}, but n is given as {n}")
-    return position
+    readings = [csplib.read(text, hints)] if csplib.is_csplib(text) else _read_text(text, hints)
+    squares = 0
+    for count, reading in enumerate(readings, 1):
+        n, pieces, blocked = reading.position
+        squares += len(pieces) + len(blocked)
+        check_limit(reading.line, count, MOST_BOARDS, "boards")
+        check_limit(reading.line, squares, MOST_ENTRIES, "pieces and blocked squares")
+        if hints.n not in (None, n):
+            raise error(reading.line, f"the board is {n}x{n}, but n is given as {hints.n}")
+        yield reading
+
+
+def _read_text(text: str, hints: Hints) -> Iterator[Reading]:
+    context = Context(hints)
+    for is_title, items in groupby(lines.titles_and_data(text), lambda item: isinstance(item, Title)):
+        if is_title:
+            context.add_titles(cast(Iterator[Title], items))
+            continue
+        for table in tables.gather(cast(Iterator[lines.Line], items)):
+            for reading in choice.read_table(table, context.header, context.hints):
+                context.add_board(reading)
+                yield reading
+    context.end()

@@ -1,129 +1,157 @@
-"""The notations made of cells: the list of columns, the 0/1 matrix and the grid."""
+"""Stage 3: cuts a table's rows into cells, and takes away its rules, borders and labels."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from string import ascii_lowercase
 from typing import NamedTuple
 
-from nqueens_core.limits import LARGEST_BOARD, LARGEST_GRID
-from nqueens_core.notation.lines import EMPTY_MARKS, GRID_MARKS, Line, quoted
-from nqueens_core.position import BLOCKED, Position, Square
+from nqueens_core.limits import LARGEST_BOARD, MOST_ENTRIES
+from nqueens_core.notation.hints import check_limit
+from nqueens_core.notation.lines import Line
 
-_NUMBER = re.compile(r"[0-9]{1,12}(\.[0-9]*)?(e\+0[0-9])?")  # NumPy and spreadsheets write 1.0 and 1.0e+00
-_EMPTY_CELL = re.compile(r"^[,;]|[,;] *[,;]|\t *\t")
-_GRID_ROW = re.compile(f"[{GRID_MARKS}][^0-9]*")
+_NUMBER = re.compile(r"-?[0-9]{1,12}(\.[0-9]*)?(e\+0[0-9])?")  # NumPy and spreadsheets write 1.0 and 1.0e+00
 _SPACES = str.maketrans(dict.fromkeys(",;|\"'", " "))
-_MOST_CELLS = max(LARGEST_BOARD, LARGEST_GRID**2)
+_BLANK_CELL = re.compile(r"(?:^|[,;|\t])[ \"']*+(?:[,;|\t]|$)")
+_BORDER = re.compile(r"(?=.*[-=]{2}|.*-\+-)(?=.*[+|:])[-=+|: \t]++$|[\s\u2500-\u257f]*[─━═][\s\u2500-\u257f]*+$")
+_RULE = re.compile(r"\s*([-=_*~+#])(?: ?\1){2,}+[\s,;]*+$")
+# Between the groups of `0 1; 1 3`, `"0,1", "1,3"`, `0,1 1,3` and `0 1, 1 3`.
+_GROUP_BREAKS = [re.compile(pattern) for pattern in (";", r"[\"'], *[\"']", r"(?<=[0-9]) +(?=[0-9])", ",")]
 
 
-class _Row(NamedTuple):
-    line: Line
-    cells: list[str]
+class Row(NamedTuple):
+    line: int
+    cells: list[str]  # in lower case; a blank one is ""
 
 
-def _number(cell: str) -> int | None:
+def number(cell: str) -> int | None:
+    if cell.isdecimal() and len(cell) <= 12:
+        return int(cell)
     return int(value) if _NUMBER.fullmatch(cell) and (value := float(cell)).is_integer() else None
 
 
-def _split(line: Line, text: str) -> list[str]:
-    text = text.lower().strip().rstrip(",; \t")
-    if _EMPTY_CELL.search(text):
-        raise line.error("a cell is empty; write 0 or . for an empty square")
-    cells = text.translate(_SPACES).split(maxsplit=LARGEST_BOARD)
-    if len(cells) > LARGEST_BOARD:
-        raise line.error(f"more than {LARGEST_BOARD:,} entries is past the limit for a board")
-    return cells
+def _words(text: str) -> list[str]:
+    return text.translate(_SPACES).split(maxsplit=LARGEST_BOARD + 1)
 
 
-def _rows(lines: list[Line]) -> tuple[list[_Row], bool]:
-    """A row is a line, or the inside of a pair of brackets. Also, were there brackets within brackets?"""
-    rows: list[_Row] = []
-    depth = deepest = cells = 0
-    starting = False
-    for line in lines:
-        for piece in re.finditer(r"[\[\]()]|[^\[\]()]+", line.text):
-            text = piece[0]
-            if text in "[(":
-                depth, starting = depth + 1, True
-                deepest = max(deepest, depth)
-            elif text in "])":
-                if depth == 0:
-                    raise line.error(f"{text!r} closes nothing")
-                if starting and depth > 1:
-                    rows.append(_Row(line, []))
-                depth, starting = depth - 1, False
-            elif text.strip(", "):
-                if starting or depth == 0 or not rows:
-                    rows.append(_Row(line, []))
-                starting, found = False, _split(line, text)
-                rows[-1].cells.extend(found)
-                cells += len(found)
-            if max(cells, len(rows), depth) > _MOST_CELLS:
-                raise line.error(f"more than {_MOST_CELLS:,} cells is past the limit for a board")
-    if depth:
-        raise lines[-1].error("a bracket is never closed; is the file cut short?")
-    return rows, deepest > 1
+def _split(text: str) -> list[str]:
+    separator = next((separator for separator in ",;|\t" if separator in text), None)
+    if not separator or not _BLANK_CELL.search(text):
+        return _words(text)
+    return [cell for part in text.split(separator, LARGEST_BOARD + 1) for cell in _words(part) or [""]]
 
 
-def _column_list(rows: list[_Row], base: int | None) -> Position:
-    columns = []
-    for line, cells in rows:
-        for cell in cells:
-            if (number := _number(cell)) is None:
-                raise line.error(f"{quoted(cell)} is not a column number")
-            columns.append(number)
-    n = len(columns)
-    if n > LARGEST_BOARD:
-        raise rows[-1].line.error(f"more than {LARGEST_BOARD:,} entries is past the limit for a board")
-    if base is None and min(columns) > 0 and max(columns) < n:
-        raise rows[0].line.error(
-            f"the columns hold neither 0 nor {n}, so say where they start with --base 0 or --base 1"
-        )
-    first = min(min(columns), 1) if base is None else base
-    for row, column in enumerate(columns):
-        if not first <= column < n + first:
-            raise rows[min(row, len(rows) - 1)].line.error(
-                f"column {column} is off the board: {n} entries, counted from {first}, end at {n + first - 1}"
-            )
-    return Position(n, [(row, column - first) for row, column in enumerate(columns)])
+def _groups(text: str, cells: list[str]) -> list[list[str]]:
+    """The rows that are written on one line, with one separator between cells and another between rows."""
+    if len(cells) >= 4 and ("," in text or ";" in text):
+        for group_break in _GROUP_BREAKS:
+            first = group_break.search(text)
+            if first and (width := len(_words(text[: first.start()]))) > 1 and len(cells) >= 2 * width:
+                groups = [_words(part) for part in group_break.split(text.strip(" ,;"), len(cells))]
+                with_decimal_commas = all(group[1:] == ["0"] for group in groups)
+                if all(len(group) == width for group in groups):
+                    return [group[:1] for group in groups] if with_decimal_commas else groups
+    return [cells]
 
 
-def _square_table(rows: list[_Row]) -> Position:
-    n = len(rows)
-    squares: list[Square] = []
-    blocked: list[Square] = []
-    if n > LARGEST_GRID:
-        raise rows[LARGEST_GRID].line.error(
-            f"a grid or matrix is limited to {LARGEST_GRID:,} rows; list the columns instead"
-        )
-    for r, (line, cells) in enumerate(rows):
-        marks = "".join(
-            cell if cell.isdecimal() or (number := _number(cell)) is None else str(number) for cell in cells
-        )
-        if odd := re.search(f"[^01{GRID_MARKS}]", marks):
-            cell = next((cell for cell in cells if odd[0] in cell), odd[0])
-            raise line.error(
-                f"{quoted(cell)} does not belong in a grid or matrix: use Q or 1, . or 0, and # if blocked"
-            )
-        if len(marks) != n or (1 < len(cells) < n and marks.isdecimal()):
-            raise line.error(
-                f"this row has {len(cells) if len(cells) > 1 else len(marks)} cells, but there are {n} rows"
-            )
-        for c, mark in enumerate(marks):
-            if mark not in f"0{EMPTY_MARKS}":
-                (blocked if mark == BLOCKED else squares).append((r, c))
-    return Position(n, squares, blocked)
+def _shape(cells: list[str]) -> tuple[int, bool]:
+    """How many squares the row would have in a grid, and whether they are spaced."""
+    return (len(cells[0]), False) if len(cells) == 1 else (len(cells), True)
 
 
-def parse_cells(lines: list[Line], base: int | None) -> Position:
-    rows, nested = _rows(lines)
-    if not rows:
-        return Position(0, [])
-    cells = [cell for row in rows for cell in row.cells]
-    one_list = bool(cells) and not nested and (len(rows) == 1 or all(len(row.cells) == 1 for row in rows))
-    if not one_list:
-        return _square_table(rows)
-    unspaced_matrix = (
-        len(cells) > 1 and len(cells[0]) > 1 and all(len(cell) > 1 and not cell.strip("01") for cell in cells)
-    )
-    if unspaced_matrix or _GRID_ROW.fullmatch(cells[0]):
-        return _square_table([_Row(row.line, [cell]) for row in rows for cell in row.cells])
-    return _column_list(rows, base)
+def _without_rules(lines: list[Line], rows: list[Row]) -> list[Row]:
+    """`----` and `# . .` are rows only in a grid that has their shape and their marks."""
+    doubtful = {line.number for line in lines if _RULE.match(line.text) or line.text.lstrip()[:1] in ("#", "$", "%")}
+    if not doubtful:
+        return rows
+    sure = [row for row in rows if row.line not in doubtful]
+    if not sure:
+        is_grid = len(rows) == _shape(rows[0].cells)[0] or not all(_RULE.match(line.text) for line in lines)
+        return rows if is_grid else []
+    shapes = {_shape(row.cells) for row in sure}
+    marks = set().union(*("".join(row.cells) for row in sure))
+    if not any(map(str.isdigit, marks)):
+        marks |= set("#$%")
+    return [
+        row
+        for row in rows
+        if row.line not in doubtful or (_shape(row.cells) in shapes and "".join(row.cells)[0] in marks)
+    ]
+
+
+def cut(lines: list[Line]) -> list[Row]:
+    lines = [
+        line if line.text.isascii() else Line(line.number, re.sub("[│┃║]", "|", line.text))
+        for line in lines
+        if not _BORDER.match(line.text)
+    ]
+    framed = all(re.search(r"\|[\s0-9]*$", line.text[-20:]) for line in lines if "|" in line.text)
+    rows: list[Row] = []
+    count = 0
+    for line, text in lines:
+        if framed and "|" in text:
+            text = text.strip().removeprefix("|").removesuffix("|")
+        cells = _split(text := text.lower())
+        count += len(cells)
+        check_limit(line, len(cells), LARGEST_BOARD + 1, "entries in a row")
+        check_limit(line, count, MOST_ENTRIES, "cells")
+        rows += [Row(line, group) for group in _groups(text, cells)]
+    return _without_rules(lines, rows)
+
+
+def trimmed(rows: list[Row]) -> list[Row]:
+    """Without blank rows, and without the blank cells at the edges that come of indents and trailing commas."""
+    if not any("" in row.cells for row in rows):
+        return rows
+    rows = [row for row in rows if any(row.cells)]
+    indent = min((next(i for i, cell in enumerate(cells) if cell) for _, cells in rows), default=0)
+    for index, (line, cells) in enumerate(rows):
+        end = len(cells) - next(i for i, cell in enumerate(reversed(cells)) if cell)
+        rows[index] = Row(line, cells[indent:end])
+    return rows
+
+
+def paragraphs(rows: list[Row]) -> list[list[Row]]:
+    """The rows, parted wherever more lines lie between two of them than is usual."""
+    gaps = [below.line - above.line for above, below in pairwise(rows)]
+    tally = Counter(gaps)
+    usual = max(1, min(tally, key=lambda gap: (-tally[gap], gap), default=1))
+    cuts = [0, *(index for index, gap in enumerate(gaps, 1) if gap > usual), len(rows)]
+    return [rows[start:end] for start, end in pairwise(cuts)]
+
+
+def are_labels(cells: Sequence[str]) -> bool:
+    """Do they run a, b, c, or count up from 0 or 1 or down to it, as in 0, 1, 2 or c1, c2, c3?"""
+    if cells[0] == "a":
+        return list(cells) == list(ascii_lowercase[: len(cells)])
+    prefix, n = cells[0].rstrip("0123456789"), len(cells)
+    runs = range(n), range(1, n + 1), range(n, 0, -1), range(n - 1, -1, -1)
+    return any(all(cell == f"{prefix}{label}" for cell, label in zip(cells, run, strict=True)) for run in runs)
+
+
+def is_header(row: Row, width: int) -> bool:
+    """Does the row label `width` columns, with or without a name in the corner?"""
+    cells = [cell for cell in row.cells[: 2 * width + 2] if cell]
+    if len(cells) == 1:
+        cells = list(cells[0][: width + 1])
+    if len(cells) > width and number(cells[0]) is None:
+        cells = cells[1:]
+    return len(cells) == width and are_labels(cells)
+
+
+def has_index(rows: list[Row], side: int = 0) -> bool:
+    """Is the first cell of each row its label? With a `side` of -1, the last cell."""
+    return all(len(cells) > 1 for _, cells in rows) and are_labels([cells[side] for _, cells in rows])
+
+
+def without_index(rows: list[Row]) -> list[Row]:
+    return [Row(line, cells[1:]) for line, cells in rows]
+
+
+def unframed(rows: list[Row]) -> list[Row]:
+    """Without the header and the index that pandas gives a table."""
+    body = rows[1:]
+    if body and len(body[0].cells) > 1 and is_header(rows[0], len(body[0].cells) - 1) and has_index(body):
+        return without_index(body)
+    return rows

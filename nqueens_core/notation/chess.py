@@ -1,37 +1,53 @@
-"""FEN, and squares by their chess names."""
+"""Stage 4, for FEN and for squares by their chess names."""
 
 import re
+from collections.abc import Iterator
 from string import ascii_lowercase
 
-from nqueens_core.limits import LARGEST_BOARD
-from nqueens_core.notation.lines import Line, quoted, whole_number
+from nqueens_core.limits import LARGEST_BOARD, MOST_SQUARES
+from nqueens_core.notation.cells import Row
+from nqueens_core.notation.hints import Hints, Reading, check_limit, error, quoted
+from nqueens_core.notation.numbers import boards_of, distinct
 from nqueens_core.position import Position, Square
 
-FEN = re.compile(r"[a-z0-9]+/|[qr1] [wb] ")
-SQUARE = r"([a-z]{1,5})([0-9]+)"
+_FEN = re.compile(r"[a-z0-9]+/|[qr1] [wb]$")
+_FEN_FIELD = re.compile(r"[wb]|-|[kq]{1,4}|[a-z]?[0-9]+")
+_SQUARE = re.compile(r"([a-z]{1,5})([0-9]{1,12})\.?")
 
 
-def parse_fen(lines: list[Line]) -> Position:
-    line = lines[0]
-    if len(lines) > 1:
-        raise lines[1].error("there is more after the FEN; give one board")
-    ranks = line.text.lower().strip("\"',;").split(maxsplit=1)[0].split("/", LARGEST_BOARD)
-    if len(ranks) > LARGEST_BOARD:
-        raise line.error(f"more than {LARGEST_BOARD:,} ranks is past the limit for a board")
+def is_fen(row: Row) -> bool:
+    return bool(_FEN.match(" ".join(row.cells[:2])))
+
+
+def _fen(line: int, placement: str) -> Reading:
+    n = placement.count("/") + 1
+    check_limit(line, n, LARGEST_BOARD, "ranks")
+    check_limit(line, placement.count("q") + placement.count("r"), MOST_SQUARES, "pieces")
     squares = []
-    for row, rank in enumerate(ranks):
+    for row, rank in enumerate(placement.split("/")):
         column = 0
-        for item in re.finditer(r"([0-9]+)|([qr])|.", rank):
+        for item in re.finditer(r"([1-9][0-9]{0,11})|([qr])|.", rank):
             if not item.lastindex:
-                raise line.error(f"{item[0]!r} in the FEN is neither a queen, a rook nor a number")
+                raise error(line, f"{item[0]!r} in the FEN is neither a queen, a rook nor a number of empty squares")
             if item[2]:
                 squares.append((row, column))
-            column += 1 if item[2] else whole_number(line, item[1])
-            if column > len(ranks):
+            column += 1 if item[2] else int(item[1])
+            if column > n:
                 break
-        if column != len(ranks):
-            raise line.error(f"the FEN has {len(ranks)} ranks, but {quoted(rank)} is not {len(ranks)} squares wide")
-    return Position(len(ranks), squares)
+        if column != n:
+            raise error(line, f"the FEN has {n} ranks, but {quoted(rank)} is not {n} squares wide")
+    return Reading(Position(n, squares), "FEN", line)
+
+
+def read_fens(rows: list[Row]) -> Iterator[Reading]:
+    for line, cells in rows:
+        if not is_fen(Row(line, cells)):
+            raise error(line, "this is no FEN, unlike the line above it")
+        for index, cell in enumerate(cells):
+            if index == 0 or "/" in cell:
+                yield _fen(line, cell)
+            elif not _FEN_FIELD.fullmatch(cell):
+                raise error(line, f"{quoted(cell)} is no field of a FEN")
 
 
 def square_name(n: int, square: Square) -> str:
@@ -39,22 +55,28 @@ def square_name(n: int, square: Square) -> str:
     return f"{ascii_lowercase[square[1]]}{n - square[0]}"
 
 
-def parse_squares(lines: list[Line], n: int | None) -> Position:
+def is_square(cell: str) -> bool:
+    return bool(_SQUARE.fullmatch(cell))
+
+
+def _square(line: int, name: str, n: int) -> Square:
     """After z come aa, ab and so on, as in a spreadsheet."""
-    squares = []
-    for line in lines:
-        for name in re.finditer(r"[^\s,;\"'()\[\]]+", line.text.lower()):
-            if not (match := re.fullmatch(SQUARE, name[0])):
-                raise line.error(f"{quoted(name[0])} is not a square such as b4")
-            if n is None:
-                raise line.error("chess squares do not say how large the board is; give it with --n")
-            letters, rank, file = match[1], whole_number(line, match[2]), 0
-            if n <= len(ascii_lowercase) and len(letters) == 2 and letters[0] in "qr":
-                letters = letters[1]  # as in Qb4
-            for letter in letters:
-                file = 26 * file + ascii_lowercase.index(letter) + 1
-            if not (file <= n and 1 <= rank <= n):
-                raise line.error(f"{name[0]} is off the {n}x{n} board")
-            squares.append((n - rank, file - 1))
-    assert n is not None
-    return Position(n, squares)
+    if not (match := _SQUARE.fullmatch(name)):
+        raise error(line, f"{quoted(name)} is not a square such as b4")
+    letters, rank, file = match[1], int(match[2]), 0
+    if n <= len(ascii_lowercase) and len(letters) == 2 and letters[0] in "qr":
+        letters = letters[1]  # as in Qb4
+    for letter in letters:
+        file = 26 * file + ascii_lowercase.index(letter) + 1
+    if not (file <= n and 1 <= rank <= n):
+        raise error(line, f"{name} is off the {n}x{n} board")
+    return n - rank, file - 1
+
+
+def read_squares(table: list[Row], hints: Hints) -> Iterator[Reading]:
+    if hints.n is None:
+        raise error(table[0].line, f"chess squares do not say how large the board is; give it with {hints.option('n')}")
+    for rows in boards_of(table, hints.n, lambda row: len(row.cells)):
+        check_limit(rows[0].line, sum(len(cells) for _, cells in rows), LARGEST_BOARD, "squares")
+        squares = [_square(line, cell, hints.n) for line, cells in rows for cell in cells if cell]
+        yield Reading(Position(hints.n, distinct(squares, rows[0].line)), "squares", rows[0].line)

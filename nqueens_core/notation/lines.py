@@ -1,69 +1,162 @@
-"""Finds the lines that hold the board among blank ones, comments and titles."""
+"""Stage 1: drops comments, and parts the text around a board from the lines that hold it.
+
+Whatever could hold pieces goes on as data. A later stage then reads it or refuses it, so it is never lost.
+"""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from nqueens_core.errors import InputError
-from nqueens_core.limits import LARGEST_BOARD, LARGEST_GRID
+from nqueens_core.limits import LARGEST_BOARD, MOST_ENTRIES
+from nqueens_core.notation.hints import check_limit, error, quoted
+from nqueens_core.notation.titles import BLOCKING, Title, stated_size
 
-PIECE_MARKS, EMPTY_MARKS = "qr♛♕♜♖", "._-·"
-GRID_MARKS = re.escape(f"{PIECE_MARKS}{EMPTY_MARKS}#")
-MOST_LINES = 5 * max(LARGEST_BOARD, LARGEST_GRID**2) // 4
+LONGEST_LINE = 25_000_000
 LONGEST_TITLE = 1_000
-
-_GRID_ROW = re.compile(rf"[{GRID_MARKS}\s,;|\"']+", re.IGNORECASE)
-_TRAILING_COMMENT = re.compile(r"\s(#|//|\$)\s*[^\W\dqr_]", re.IGNORECASE)
-_WORD = re.compile(r"(?<![^\W\d_])(?![qr]+\b)[^\W\d_]{2,}\b|\bn\s*[=:]|\d\s*[x\u00d7]\s*\d", re.IGNORECASE)
-_ENTRY = r"\b[a-z]{0,2}\d+\b"
-_ENTRIES = re.compile(
-    rf"^\W*{_ENTRY}[\s,;]+{_ENTRY}|{_ENTRY}([\s,;]+{_ENTRY}){{2}}|^\W*letting\b|^[\"']?\w+/\w+/", re.IGNORECASE
-)
+MOST_LINES_OF_TEXT = LARGEST_BOARD + 1_000
 
 
 class Line(NamedTuple):
     number: int
     text: str
 
-    def error(self, cause: str) -> InputError:
-        return InputError(f"line {self.number}: {cause}")
+
+def _pattern(verbose: str) -> re.Pattern[str]:
+    return re.compile(verbose, re.IGNORECASE | re.VERBOSE)
 
 
-def quoted(text: str) -> str:
-    return repr(text if len(text) <= 30 else f"{text[:30]}...")
+_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
+# Most lines of most boards. They need no closer look, unless they start with a list's number.
+_PLAIN = re.compile(r"(?!\s*+(?:[0-9]++(?:\)|\. +[0-9\[(])|\[1\] ))[0-9\s,;.\[\]()\"Q]*+")
+
+# Letters that are not just the marks of a grid, nor the start of a square's name.
+_WORD = r"(?<![^\W\d_]) (?![qrxo]++(?![^\W\d_])) (?![a-z]{1,5}[0-9]) (?!(?:true|false|nan|none|null)\b) [^\W\d_]{2}"
+_COMMENT = _pattern(rf"// | (?<!\S) (?:\#++|[$%]) (?: \s*+(?![qrxo])[a-z] | (?![0-9])[^\#$%/]*?{_WORD} )")
+_COMMENT_AFTER_NUMBERS = _pattern(r"(?=[^\#$]*[2-9]) [^\#$]*? (?:[0-9][\s,]++[0-9]++|[\])]) [\s,;]*+ (?=[\#$])")
+_PROSE = _pattern(
+    rf"""{_WORD}
+    | \bn\s*[=:] | [0-9]\s*[x\u00d7]\s*[0-9] | [0-9]{{4}}-[0-9]{{2}}-[0-9]  # a size or a date
+    | ^\W*[a-z]\w*\s*[=:]\s*$                                               # q =
+    | ^\W*(?:x\W+y|y\W+x|i\W+j|r\W+c|c\W+r)\W*$                             # a header of two columns
+    """
+)
+_PIECES = _pattern(
+    r"""
+    # Numbers in a row, but not those of 14,200 or Dec 31, 2026
+    (?<![\w.:/-]) -?[0-9]++(?:\.0*)? (?:[\s,;|]++ -?[0-9]{1,2}(?![0-9:]) | (?:,\s++[0-9]++|\s++[0-9]++){2})
+    | [\[({] [\s"']*+ (?: $ | [\[({] )                  # a list that starts here
+    | [\[({] [\s"']*+ {CELL} [\s"',;:]++ {CELL}
+    | \b [qr]?[a-z][1-9][0-9]? \b (?![.:=][0-9\s])      # a chess square
+    | (?<![\w/]) (?=[0-9/]*+[qr]|(?:[0-9]++/){3}) [0-9qr]++/[0-9qr]  # a FEN
+    | (?<!\w) (?:[._-]\ ?){2}[q♛♕] | (?<!\w) [q♛♕](?:\ ?[._-]){2} | (?<!\w) [._]q[._]  # a row of a grid
+    | \b col\w*+ \W{1,4} [0-9]++ \W{1,5} row \W{1,4} [0-9]
+    | (?<=[:=]\ ) (?=[0-9]{4,10}\s*$) (?=.*1)(?=.*2)(?=.*3)  # digits with no gaps
+    """.replace("{CELL}", r"(?:-?[0-9.]++|[_q]\b|(?:none|null|nan|true|false)\b)")
+)
+_OBJECT = re.compile(r"^\ufeff?[ \t]*+\{(?=\s*+[\"'][a-zA-Z])", re.MULTILINE)
+_NUMBERING = _pattern(r"\s*(?: [0-9]+[:)] | [0-9]+\.(?=\s+(?:[\[(]|[0-9]+[\s,]+[0-9])) | \[1\](?=\s+[0-9]) )\s")
+
+# What programs print, and the plainer form that means the same.
+_REWRITES = [
+    (_pattern(pattern), replacement)
+    for pattern, replacement in (
+        (r"[\ufe0e\ufe0f\u200b] | \x1b\[[0-9;]*m", ""),  # emoji styles, zero-width spaces and terminal colors
+        (r",?\ ?dtype[=:]\ ?[\w.]+ | (?<=\()[0-9]+\.\.[0-9]+,", ""),  # NumPy's types and MiniZinc's ranges
+        (r"np\.u?int[0-9]+\(([0-9]+)\)", r"\1"),
+        (r"""\{?["']?\brow\W{1,4}([0-9]+)\W{1,5}col(?:umn)?\W{1,4}([0-9]+)\}?""", r"(\1,\2)"),
+    )
+]
 
 
-def whole_number(line: Line, digits: str) -> int:
-    if len(digits) > 12:
-        raise line.error(f"{quoted(digits)} is far too large")
-    return int(digits)
+def _without_comment(text: str) -> str:
+    start = text.lstrip()[:3]
+    # A row of a grid may start with # too, but has no word or number. Stage 3 tells such a row from a rule.
+    if (
+        start.strip() == "#" == text.strip()
+        or start == "```"
+        or (start.startswith(("#", "$", "%")) and re.search("[0-9]", text))
+    ):
+        return ""
+    if numbers := _COMMENT_AFTER_NUMBERS.match(text) if "#" in text or "$" in text else None:
+        return numbers[0]
+    return text[: comment.start()] if (comment := _COMMENT.search(text)) else text
 
 
-def _is_title(text: str) -> bool:
-    """Words, and no run of entries: dropping a mistyped line of the board would leave another board."""
-    return len(text) <= LONGEST_TITLE and bool(_WORD.search(text)) and not _ENTRIES.search(text)
+def uncommented(text: str) -> Iterator[tuple[Line, bool]]:
+    """Each line that is not blank, and whether it is plainly data."""
+    check_limit(1, max(text.count("\n"), text.count("\r")), MOST_ENTRIES, "lines")
+    lines_of_text, is_1x1 = 0, len(text) < 10 and text.strip() == "#"  # any other lone # is an empty comment
+    for number, match in enumerate(_LINE.finditer(text, text.startswith("\ufeff")), 1):
+        if match.end() - match.start() > LONGEST_LINE:
+            raise error(number, f"more than {LONGEST_LINE:,} characters on a line is past the limit")
+        content = match[1]
+        if not (plain := bool(_PLAIN.fullmatch(content))):
+            lines_of_text += 1
+            check_limit(number, lines_of_text, MOST_LINES_OF_TEXT, "lines with text")
+            content = content if is_1x1 else _without_comment(content)
+        if content.strip(" ") and (not content.isspace() or "\t" in content):
+            yield Line(number, content), plain
 
 
-def board_lines(text: str) -> list[Line]:
-    if max(text.count("\n"), text.count("\r")) > MOST_LINES:
-        raise InputError(f"more than {MOST_LINES:,} lines is past the limit for a board")
-    lines: list[Line] = []
-    titles: list[Line] = []
-    for number, raw in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
-        content = raw.strip()
-        if not content.strip(",;\"' \t") or (
-            content.startswith(("#", "//", "$", "%", "```")) and not _GRID_ROW.fullmatch(content)
-        ):
+def is_title(text: str) -> bool:
+    return len(text) <= LONGEST_TITLE and bool(_PROSE.search(text)) and not _could_hold_pieces(text)
+
+
+def _could_hold_pieces(text: str) -> bool:
+    in_two_marks = len(marks := "".join(text.lower().split())) > 3 and len(set(marks)) <= 2
+    return in_two_marks or bool(_PIECES.search(text))
+
+
+def _label_ends(text: str) -> int:
+    """Where the data starts in `Solution 1: 1 3 0 2`, `q = [1, 3, 0, 2]` or `It is [1, 3, 0, 2]`."""
+    if not (pieces := _PIECES.search(text, 0, LONGEST_TITLE)):
+        return 0
+    lead = text[: pieces.start() + 1]
+    if numbering := _NUMBERING.match(text):
+        return numbering.end()
+    if sign := max(lead.rfind(":"), lead.rfind("=")) + 1:
+        return sign
+    bracket = re.search(r"\s[\[({]", lead)
+    return bracket.start() if bracket and _PROSE.search(lead) else 0
+
+
+def _tail_starts(text: str) -> int:
+    """Where the words start in `[1, 3, 0, 2] is a solution`."""
+    end = max(map(text.rfind, "])}")) + 1
+    return end if end and is_title(text[end:]) else len(text)
+
+
+def _without_object_braces(text: str) -> str:
+    """The keys of a JSON object then serve as labels."""
+    opening = _OBJECT.search(text) if "{" in text else None
+    if not opening or (end := text.rfind("}")) < opening.end():
+        return text
+    return "".join([text[: opening.end() - 1], text[opening.end() : end], text[end + 1 :]])
+
+
+def titles_and_data(text: str) -> Iterator[Title | Line]:
+    last_label = None
+    for line, plain in uncommented(_without_object_braces(text)):
+        if plain:
+            yield line
             continue
-        if comment := _TRAILING_COMMENT.search(content):
-            content = content[: comment.start()].rstrip()
-        (lines if lines or not _is_title(content) else titles).append(Line(number, content))
-    # A row of blocked squares looks like the edge of a comment, and is one unless all the rest is a grid too.
-    if not all(_GRID_ROW.fullmatch(line.text) for line in lines):
-        lines = [line for line in lines if not line.text.startswith("#")]
-    if not lines:
-        raise (
-            titles[-1].error(f"{quoted(titles[-1].text)} is no board")
-            if titles
-            else InputError("there is no board: the input is empty")
-        )
-    return lines
+        number, content = line
+        for pattern, replacement in _REWRITES:
+            content = pattern.sub(replacement, content, 2 * LARGEST_BOARD)
+        if is_title(content):
+            last_label = None
+            yield Title(number, content.strip())
+            continue
+        start, end = _label_ends(content), _tail_starts(content)
+        label, tail = content[:start].strip(), content[max(start, end) :]
+        if BLOCKING.search(label + tail):
+            raise error(number, f"{quoted(label + tail)}: only a grid or a CSPLib file carries blocked squares")
+        # `Queen 1: a1` and `Queen 2: c2` are parts of one board, so a label that repeats is no new title.
+        wording = re.sub(r"[\d\s]", "", label)
+        if label and (wording != last_label or stated_size(label)):
+            last_label = wording
+            yield Title(number, label)
+        if content[start:end].strip(" "):
+            yield Line(number, content[start:end])
+        if stated_size(tail):
+            yield Title(number, tail.strip())

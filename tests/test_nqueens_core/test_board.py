@@ -1,8 +1,11 @@
 import pickle
 import random
+import subprocess
+import sys
 from itertools import product
 from xml.etree import ElementTree
 
+import numpy as np
 import oracle
 import pytest
 
@@ -79,6 +82,39 @@ def test_a_board_is_immutable():
         board.n = 5
 
 
+def test_symmetries_equal_numpy():
+    def picture(board):
+        return np.array(board) + 2 * np.array(Board(board.n, board.blocked))
+
+    for pieces in random_boards(100):
+        board = Board(pieces.n, pieces.squares[::2], blocked=pieces.squares[1::2])
+        expected = [
+            np.rot90(side, -turns) for side in (picture(board), np.fliplr(picture(board))) for turns in range(4)
+        ]
+        assert np.array_equal([picture(image) for image in board.images()], expected)
+        assert [board.rotated(), board.rotated(-1), board.mirrored()] == [board.images()[i] for i in (1, 3, 4)]
+        (canonical,) = {image.canonical() for image in board.images()}
+        assert canonical in board.images()
+        assert canonical.squares == min(image.squares for image in board.images())
+
+
+def test_a_board_as_an_array():
+    board = Board(2, [(0, 1)], blocked=[(1, 1)])
+    assert np.array(board).tolist() == [[0, 1], [0, 0]]
+    assert (np.array(board).dtype, np.array(board, dtype=bool).dtype) == (int, bool)
+    assert np.array(Board(0)).shape == (0, 0)
+    with pytest.raises(ValueError, match="copy"):
+        np.array(board, copy=False)
+
+
+def test_a_board_needs_no_large_library():
+    program = (
+        "import sys; from nqueens_core import Board; Board.parse('1 3 0 2').canonical();"
+        "assert not {'numpy', 'numba', 'pandas'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
 def test_the_picture_marks_attacking_pairs():
     picture = ElementTree.fromstring(Board(5, [(0, 0), (2, 2), (1, 4)])._repr_svg_())
     assert [item.get("d") for item in picture if item.get("class") == "attack"] == ["M0.5 0.5L2.5 2.5"]
@@ -101,7 +137,9 @@ def test_the_picture_marks_attacking_pairs():
         (lambda: Board.from_rows([[2]]), "0 or 1"),
         (lambda: Board(4).has_major_diagonal_conflict_at(-4), "no major diagonal"),
         (lambda: Board(4).conflicts("bishop"), "bishop"),
-        (lambda: Board(5000).rows(), "limit"),
+        (lambda: Board(5000).rows(), r"limit.*columns\(\)"),
+        (lambda: Board(5000).to_text(), "form='columns'"),
+        (lambda: Board(4).rotated(0.5), "quarter_turns"),
     ],
 )
 def test_bad_input(mistake, cause):

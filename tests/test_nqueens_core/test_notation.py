@@ -18,6 +18,41 @@ NOTATIONS = [
     *("1Q2/3Q/Q3/2Q1", "1Q2/3Q/Q3/2Q1 w - - 0 1"),
     *("b4 d3 a2 c1", "Qb4, Qd3,\nQa2, Qc1"),
     "language ESSENCE' 1.0\nletting n = 4\nletting init = [[0, 1], [1, 3],\n[2, 0], [3, 2],]",
+    # Tables with labels, borders or blank cells
+    ",0,1,2,3\n" + "\n".join(f"{i},{row}" for i, row in enumerate(MATRIX.split())),
+    "index,0,1,2,3\n" + "\n".join(f"{i},{row}" for i, row in enumerate(MATRIX.split())),
+    *(f"{header}\n{MATRIX}" for header in ("0,1,2,3", "a,b,c,d", "c1,c2,c3,c4", "column_0,column_1,column_2,column_3")),
+    "4 .Q..\n3 ...Q\n2 Q...\n1 ..Q.\n  abcd",
+    "  a b c d\n4 . Q . . 4\n3 . . . Q 3\n2 Q . . . 2\n1 . . Q . 1\n  a b c d",
+    "+---+---+---+---+\n|   | Q |   |   |\n+---+---+---+---+\n|   |   |   | Q |\n| Q |   |   |   |\n|   |   | Q |   |",
+    "|   | a | b | c | d |\n|---|---|---|---|---|\n| 4 | |Q| | |\n| 3 | | | |Q|\n| 2 |Q| | | |\n| 1 | | |Q| |",
+    "┌───────┐\n│·│♛│·│·│\n│·│·│·│♛│\n│♛│·│·│·│\n│·│·│♛│·│\n└───────┘",
+    *(",Q,,\n,,,Q\nQ,,,\n,,Q,", ",1,,\n,,,1\n1,,,\n,,1,\n,,,", "\tx\n\t\t\tx\nx\n\t\tx"),
+    MATRIX.replace("0", "False").replace("1", "True"),
+    MATRIX.replace("0", "NaN").replace("1", "1.0"),
+    MATRIX.replace("\n", ",\n"),
+    "[0 1 0 0; 0 0 0 1; 1 0 0 0; 0 0 1 0]",
+    MATRIX.replace("\n", ","),
+    GRID.replace("\n", ""),
+    # Pairs
+    *("[(0, 1), (1, 3), (2, 0), (3, 2)]", "{{1, 2}, {2, 4}, {3, 1}, {4, 3}}", "<3,2> <0,1> <1,3> <2,0>"),
+    *("0,1 1,3 2,0 3,2", "[0 1; 1 3; 2 0; 3 2]", "{0: 1, 1: 3, 2: 0, 3: 2}", "0 1\n1 3\n2 0\n3 2"),
+    *("q(1,2). q(2,4).\nq(3,1). q(4,3).", "col,row\n1,0\n3,1\n0,2\n2,3", ",row,col\n0,3,2\n1,0,1\n2,1,3\n3,2,0"),
+    "0    1\n1    3\n2    0\n3    2\ndtype: int64",
+    str([{"row": row, "col": column} for row, column in FOUR.squares]),
+    "\n".join(f"Queen {row + 1} at row {row}, column {column}" for row, column in FOUR.squares),
+    # Lists inside other things
+    *("q = [2, 4, 1, 3];\n----------\n==========", "q = array1d(1..4, [2, 4, 1, 3]);", "Solution 1: 1 3 0 2"),
+    *("array([1, 3, 0, 2], dtype=int32)", "[np.int64(1), np.int64(3), np.int64(0), np.int64(2)]", "[1] 2 4 1 3"),
+    *('{"n": 4, "queens": [1, 3, 0, 2]}', '{\n "queens": [\n  1,\n  3,\n  0,\n  2\n ],\n "n": 4\n}', "1. 1 3 0 2"),
+    *("It is [1, 3, 0, 2].", "(1, 3, 0, 2) is a solution", "queens(2, 4, 1, 3).", "1302", "2413", "Solution: 2413"),
+    *("Queens: b4, d3\na2, c1", "Queen 1: b4\nQueen 2: d3\nQueen 3: a2\nQueen 4: c1", "FEN: 1Q2/3Q/Q3/2Q1"),
+    # Any two marks
+    *(
+        GRID.replace("Q", piece).replace(".", empty)
+        for piece, empty in ("X.", "xo", "*-", "Q+", "Q*", "80", "ab", "0.")
+    ),
+    GRID.replace("Q", "👑").replace(".", "⬜\ufe0f"),
 ]
 HABITS = [
     str,
@@ -30,6 +65,8 @@ HABITS = [
     lambda text: f"# a comment\n{text}\n// another",
     lambda text: f"```text\n{text}\n```",
     lambda text: f"{text}  # from the book",
+    lambda text: f"#\n####\n# queens\n####\nResults\n=======\n{text}\n-----\nFound 14,200 solutions in 0.5 s",
+    lambda text: f"Thu Dec 31 09:03:18 UTC 2026\n{text}\nTotal: 2",
 ]
 
 
@@ -58,6 +95,27 @@ def test_the_same_eight_queens():
         ("1 1 2", {"base": 0}, Board.from_columns([1, 1, 2])),
         ("10/" * 9 + "9Q", {}, Board(10, [(9, 9)])),
         ("letting n = 3\nletting blocks = [[1,1],\n[3,2],\n]", {}, Board(3, blocked=[(0, 0), (2, 1)])),
+        ("#", {}, Board(1, blocked=[(0, 0)])),
+        ("n = 1\n0", {}, Board(1, [(0, 0)])),
+        ("8x8\nb4", {}, Board(8, [(4, 1)])),
+        ("0 0\n1 1", {}, Board(2, [(1, 0), (1, 1)])),
+        ("0 0\n1 1", {"notation": "pairs"}, Board(2, [(0, 0), (1, 1)])),
+        ("(0, 3)", {"n": 8, "notation": "pairs"}, Board(8, [(0, 3)])),
+        ("0 1 1 0", {"notation": "grid"}, Board(2, [(0, 1), (1, 0)])),
+        ("0 1 1 0", {"n": 4}, Board.from_columns([0, 1, 1, 0])),
+        ("[3, -1, 1, -1]", {}, Board(4, [(0, 3), (2, 1)])),
+        ("[None, 0, None, None]", {}, Board(4, [(1, 0)])),
+        ("_ 2 . ?", {"base": 1}, Board(4, [(1, 1)])),
+        ("4 0 2 0", {"base": 1}, Board(4, [(0, 3), (2, 1)])),
+        (",,\n,Q,\n,,", {"partial": True}, Board(3, [(1, 1)])),
+        (",0,1\n0,0,1\n1,1,0", {}, Board(2, [(0, 1), (1, 0)])),
+        ("---\n-Q-\n---", {}, Board(3, [(1, 1)])),
+        ("#..\n..#\n.#.", {}, Board(3, blocked=[(0, 0), (1, 2), (2, 1)])),
+        ("x..\n..Q\n...", {"blocked_mark": "X"}, Board(3, [(1, 2)], blocked=[(0, 0)])),
+        ("#..\n...\n...", {"piece_mark": "#"}, Board(3, [(0, 0)])),
+        ("*oo\nooo\nooo", {"piece_mark": "*", "partial": True}, Board(3, [(0, 0)])),
+        ("n = 3\nnumdiags = 1\ndiags = [[1, 1], [0, 0]]", {}, Board(3, blocked=[(0, 1), (1, 0)])),
+        ("n = 3\nnumdiags = 2\ndiags = [[0, 0], [3, 0]]", {}, Board(3, blocked=[(0, 2), (1, 0), (2, 1)])),
     ],
 )
 def test_edge_cases(text, options, board):
@@ -71,17 +129,43 @@ def test_edge_cases(text, options, board):
         ("\n# nothing\n", None, "empty"),
         ("hello", None, "line 1: 'hello' is no board"),
         ("i1", 8, "line 1: i1 is off the 8x8"),
-        ("b4 d3", None, "--n"),
-        ("b4 oops d3 a2 c1\na1", 4, "line 1: 'oops'"),
+        ("b4 d3", None, "give it with n="),
+        ("b4 oops d3\na1", 4, "line 1: 'oops'"),
         ("0,1,0\n\n0,0\n1,0,0", None, "line 3: this row has 2 cells"),
         ("[[0,1],[1]]", None, "this row has 1 cells"),
-        ("0 1\n1 2", None, "line 2: '2'"),
-        ("1,,\n,,1\n,1,", None, "line 2: a cell is empty"),
-        (".X\n..", None, "line 1: '.x'"),
-        ("1 1 2", None, "--base"),
+        ("0 1 0\n0 0 2\n1 0 0", None, "line 2: '2' does not belong"),
+        ("1,0,0\n0,,1\n0,1,0", None, "line 2: a blank cell"),
+        (".X\n..", None, "line 1: 'x' could be .* piece_mark="),
+        ("1 1 2", None, "base=0 or base=1"),
         ("0\n4\n1\n2", None, "line 2: column 4 is off"),
-        ("0 -1 2", None, "'-1' is not a column"),
-        ("1 3 0 2\n2 0 3 1", None, "line 1"),
+        ("0 1.5 2", None, "'1.5' is not a column"),
+        ("1 3 0 2\n2 0 3 1", None, "line 2: a second board .* Board.parse_all"),
+        ("0 1 0 0\n0 0 0 1\n1 0 0 0", None, "4 cells, but there are 3 rows"),
+        ("0 0 1 0 0\n1 0 0 0 1\n2 1 0 0 0", None, "5 cells, but there are 3 rows"),
+        ("0 1 1 0", None, "notation='grid' or notation='columns'"),
+        ("n = 8\n1 3 0 2", None, "line 1: 'n = 8' does not fit the 4x4"),
+        ("1 3 0 2\nThat solves 8 queens", None, "line 2: .* does not fit the 4x4"),
+        ("0\nsolutions", None, "could be a count"),
+        ("Queens: 3\n1\n0\n2", None, "line 1: .* could be part of the board"),
+        ("Start from a1 and c2\ne3", 8, "line 1: 'start'"),
+        ("Queen at 12,200\n(0, 1) (5, 7) (9, 9)", 300, "line 1: .* could be part of the board"),
+        ("Blocked\n(0, 1) (5, 7) (3, 3)", 8, "line 1: .* could be part of the board"),
+        ("blocked = [(0, 1), (2, 2), (3, 0)]", 4, "only a grid or a CSPLib file"),
+        ("queen(0,1) wall(2,2)", 4, "'wall' may not be a piece"),
+        ("x,y\n1,0\n3,1\n0,2\n2,3", None, "name them row and column"),
+        ("(0, 1) (1, 3) (2, 0)", None, "how large the board is"),
+        ("(1, 1) (2, 3) (3, 5)", 8, "base=0 or base=1"),
+        ("(0, 1) (1, 4) (2, 0)", 4, r"\(1, 4\) is off the 4x4"),
+        ("0 1 3 0 2\n1 2 0 3 1", None, "numbering the lists"),
+        ("(0, 3)", 8, "notation='pairs'"),
+        ("4 0 0 2", None, "if 0 marks an empty row, give base=1"),
+        (",Q,,\n,,,\n,,,", None, "line 1"),
+        ("n = 3\nnumdiags = 2\ndiags = [[1, 1]]", None, "lists only 1"),
+        ("n = 3\nnumdiags = 1\ndiags = [[5, 1]]", None, "line 3: .* no diagonal"),
+        ("n = 1000000\ndiags = [[999990, 0], [999991, 0], [999992, 0], [999993, 0], [999994, 0]]", None, "limit"),
+        pytest.param("/".join(["Q" * 2001] * 2001), None, "limit", id="a full FEN"),
+        pytest.param("init =" + "[" * 5_000_000, None, "limit", id="endless brackets in CSPLib"),
+        pytest.param("[" * 5_000_000, None, "limit", id="endless brackets"),
         ("1 3 0 2", 5, "4x4, but n is given as 5"),
         ("[1, 3, 0", None, "never closed"),
         ("1Q2/3Q/Q2/2Q1", None, "'q2' is not 4 squares"),
@@ -95,3 +179,60 @@ def test_edge_cases(text, options, board):
 def test_an_error_names_the_line_and_the_cause(text, n, message):
     with pytest.raises(ValueError, match=message):
         Board.parse(text, n=n)
+
+
+OTHER = Board.from_columns([2, 0, 3, 1])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("1 3 0 2\n2 0 3 1", "[[1, 3, 0, 2], [2, 0, 3, 1]]", "1302\n2031", "1: 2 4 1 3\n2: 3 1 4 2"),
+        *("1\n3\n0\n2\n\n2\n0\n3\n1", ",0,1,2,3\n0,1,3,0,2\n1,2,0,3,1", "[array([1, 3, 0, 2]), array([2, 0, 3, 1])]"),
+        *("4x4\nb4 d3 a2 c1\nc4 a3 d2 b1", "0 1\n1 3\n2 0\n3 2\n\n0 2\n1 0\n2 3\n3 1"),
+        "Answer: 1\nq(1,2) q(2,4) q(3,1) q(4,3)\nAnswer: 2\nq(1,3) q(2,1) q(3,4) q(4,2)\nSATISFIABLE",
+        f"{FOUR}\n-------\n{OTHER}",
+        f"{FOUR}\n\n{OTHER}".replace("\n", "\n\n"),
+        str([FOUR.rows(), OTHER.rows()]),
+    ],
+)
+def test_several_boards(text):
+    assert Board.parse_all(text) == [FOUR, OTHER]
+
+
+def test_a_title_gives_the_size_of_the_boards_below_it():
+    assert [board.n for board in Board.parse_all("n=3: no solution\nn=4: 1 3 0 2\n2 0 3 1\nn=5: 0 2 4 1 3")] == [
+        4,
+        4,
+        5,
+    ]
+    with pytest.raises(ValueError, match="does not fit the 5x5"):
+        Board.parse_all("n=4\n1 3 0 2\nNext\n0 2 4 1 3")
+
+
+def test_a_list_that_does_not_show_its_base_takes_that_of_the_others():
+    assert Board.parse_all("2 4 1 3\n1 1 2 3")[1].columns() == [0, 0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (GRID.replace("Q", "X"), "blocked_mark="),
+        (GRID.replace(".", "x"), "blocked_mark="),
+        ("(0, 1) (1, 2) (2, 0)", "how large"),
+        ("0 0 0 0", "notation="),
+        (",Q,\n,,Q\nQ,,\n,,", "line 1"),
+    ],
+)
+def test_a_board_to_complete_shows_neither_its_marks_nor_its_size(text, message):
+    Board.parse(text)
+    with pytest.raises(ValueError, match=message):
+        Board.parse(text, partial=True)
+
+
+@pytest.mark.parametrize(
+    "options", [{"base": 2}, {"notation": "fen"}, {"piece_mark": "xx"}, {"piece_mark": "x", "empty_mark": "X"}]
+)
+def test_a_bad_option_is_named_as_in_python(options):
+    with pytest.raises(ValueError, match=f"^{next(iter(options))}"):
+        Board.parse("1 3 0 2", **options)

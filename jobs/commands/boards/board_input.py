@@ -1,28 +1,48 @@
-"""Reads a board from a file or from stdin."""
+"""Reads boards from a file or from stdin."""
 
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from jobs.commands import options as shared
-from nqueens_core import Board
+from nqueens_core import Board, notation
 from nqueens_core.errors import InputError
 from nqueens_core.limits import LARGEST_FILE
+from nqueens_core.notation.hints import CHOICES
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     shared.add_piece(parser)
-    parser.add_argument("--n", type=shared.whole_number(0), help="the board's size, where the file does not say")
-    parser.add_argument("--base", type=int, choices=(0, 1), help="where a list of columns starts, if it does not say")
+    group = parser.add_argument_group("where the board's text leaves it open")
+    group.add_argument("--n", type=shared.whole_number(0), help="the board's size")
+    group.add_argument("--base", type=int, choices=(0, 1), help="where rows and columns are counted from")
+    group.add_argument("--notation", type=str.lower, choices=CHOICES, help="how to read its numbers")
+    for name, meaning in (("piece", "a piece"), ("empty", "an empty square"), ("blocked", "a blocked square")):
+        group.add_argument(f"--{name}-mark", default="", metavar="C", help=f"the character for {meaning} in a grid")
 
 
-def read_board(source: str, n: int | None, base: int | None) -> Board:
+def _hints(options: Namespace, n: int | None, partial: bool) -> notation.Hints:
+    marks = options.piece_mark, options.empty_mark, options.blocked_mark
+    return notation.Hints(n, options.base, options.notation, *marks, partial=partial, as_flags=True)
+
+
+def _text(source: str) -> str:
+    if source == "-" and sys.stdin is None:
+        raise InputError("it is closed")
+    with open(sys.stdin.fileno() if source == "-" else source, "rb", closefd=source != "-") as file:
+        data = file.read(LARGEST_FILE + 1)
+    if len(data) > LARGEST_FILE:
+        raise InputError(f"past the limit of {LARGEST_FILE >> 20} MiB for a board")
+    return data.decode()
+
+
+@contextmanager
+def _naming(source: str) -> Iterator[None]:
+    """Says in each error which file it is about."""
     name = "stdin" if source == "-" else source
     try:
-        with open(sys.stdin.fileno() if source == "-" else source, "rb") as file:
-            data = file.read(LARGEST_FILE + 1)
-        if len(data) > LARGEST_FILE:
-            raise InputError(f"past the limit of {LARGEST_FILE >> 20} MiB for a board")
-        return Board.parse(data.decode(), n=n, base=base)
+        yield
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror}") from None
     except UnicodeDecodeError as error:
@@ -30,3 +50,18 @@ def read_board(source: str, n: int | None, base: int | None) -> Board:
         raise InputError(f"{name}: line {line}: not UTF-8 text; save it as UTF-8") from None
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
+
+
+def read_board(source: str, options: Namespace, n: int | None) -> Board:
+    """The one board in `source`, which is to be completed. `n` is its size, if the command knows it."""
+    hints = _hints(options, n, partial=True)
+    with _naming(source):
+        return Board.from_position(notation.read_one(_text(source), hints).position)
+
+
+def read_boards(source: str, options: Namespace) -> Iterator[tuple[Board, notation.Reading]]:
+    """Each board in `source`, which is to be judged as it stands, and how it was read."""
+    hints = _hints(options, options.n, partial=False)
+    with _naming(source):
+        for reading in notation.read_all(_text(source), hints):
+            yield Board.from_position(reading.position), reading
