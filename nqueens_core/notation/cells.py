@@ -11,7 +11,8 @@ from nqueens_core.limits import LARGEST_BOARD, MOST_ENTRIES
 from nqueens_core.notation.hints import check_limit
 from nqueens_core.notation.lines import Line
 
-_NUMBER = re.compile(r"-?[0-9]{1,12}(\.[0-9]*)?(e\+0[0-9])?")  # NumPy and spreadsheets write 1.0 and 1.0e+00
+_NUMBER = re.compile(r"-?[0-9]{1,12}")
+_FLOAT = re.compile(r"-?[0-9]{1,12}(?=[.e])(\.[0-9]*)?(e\+0[0-9])?")
 _SPACES = str.maketrans(dict.fromkeys(",;|\"'", " "))
 _BLANK_CELL = re.compile(r"(?:^|[,;|\t])[ \"']*+(?:[,;|\t]|$)")
 _BORDER = re.compile(r"(?=.*[-=]{2}|.*-\+-)(?=.*[+|:])[-=+|: \t]++$|[\s\u2500-\u257f]*[─━═][\s\u2500-\u257f]*+$")
@@ -26,9 +27,13 @@ class Row(NamedTuple):
 
 
 def number(cell: str) -> int | None:
-    if cell.isdecimal() and len(cell) <= 12:
-        return int(cell)
-    return int(value) if _NUMBER.fullmatch(cell) and (value := float(cell)).is_integer() else None
+    return int(cell) if (cell.isdecimal() and len(cell) <= 12) or _NUMBER.fullmatch(cell) else None
+
+
+def _with_whole_numbers(cells: list[str]) -> list[str]:
+    """NumPy and spreadsheets write 1 as 1.0 or 1.0e+00."""
+    whole = {cell: str(int(float(cell))) for cell in set(cells) if _FLOAT.fullmatch(cell) and float(cell).is_integer()}
+    return [whole.get(cell, cell) for cell in cells] if whole else cells
 
 
 def _words(text: str) -> list[str]:
@@ -96,7 +101,8 @@ def cut(lines: list[Line]) -> list[Row]:
         count += len(cells)
         check_limit(line, len(cells), LARGEST_BOARD + 1, "entries in a row")
         check_limit(line, count, MOST_ENTRIES, "cells")
-        rows += [Row(line, group) for group in _groups(text, cells)]
+        has_floats = "." in text or "e+" in text
+        rows += [Row(line, _with_whole_numbers(group) if has_floats else group) for group in _groups(text, cells)]
     return _without_rules(lines, rows)
 
 

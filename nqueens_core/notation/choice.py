@@ -28,7 +28,7 @@ def _read_rows(with_blanks: list[Row], table: Table, header: Title, hints: Hints
     widths = {len(row.cells) for row in rows}
     # A lone 0 or 1 is a list of columns, not a 1x1 matrix.
     is_lone_number = len(with_blanks) == 1 and widths == {1} and not table.nested and _are_numbers(rows)
-    column_first = numbers.column_first(header, hints) if widths in ({2}, {3}) and _are_numbers(rows) else None
+    column_first = numbers.column_first(header, hints) if widths in ({1}, {2}, {3}) and _are_numbers(rows) else None
     notation = hints.notation or ("pairs" if table.atoms or column_first is not None else None)
 
     if notation == "pairs":
@@ -49,7 +49,7 @@ def _read_rows(with_blanks: list[Row], table: Table, header: Title, hints: Hints
         for part in parts:
             yield from _read_rows(part, table, header, hints)
     else:
-        yield from _read_lists(cells.unframed(rows), table, hints)
+        yield from _read_lists(cells.unframed(with_blanks if _is_sheet(with_blanks, widths) else rows), table, hints)
 
 
 def _read_lists(rows: list[Row], table: Table, hints: Hints) -> Iterable[Reading]:
@@ -75,6 +75,11 @@ def _read_lists(rows: list[Row], table: Table, hints: Hints) -> Iterable[Reading
 def _are_numbers(rows: list[Row]) -> bool:
     """Judges by the last row, which is no header. The reader names any stray cell in the others."""
     return bool(rows) and all(cells.number(cell) is not None for cell in rows[-1].cells)
+
+
+def _is_sheet(with_blanks: list[Row], trimmed_widths: set[int]) -> bool:
+    """Rows that differ in width only once they are trimmed end in blank cells, not in spare commas."""
+    return len(trimmed_widths) > 1 and len({len(row.cells) for row in with_blanks}) == 1
 
 
 def _are_several_tables(parts: list[list[Row]], widths: set[int]) -> bool:

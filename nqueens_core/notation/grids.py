@@ -17,16 +17,9 @@ _SPELLED = {"": _BLANK, "nan": _BLANK, "none": _BLANK, "null": _BLANK, "true": "
 Grid = list[str]  # one character a square
 
 
-def _mark(cell: str) -> str:
-    if len(cell) == 1:
-        return cell
-    return _SPELLED.get(cell) or (cell if cell.isdecimal() or (value := number(cell)) is None else str(value))
-
-
 def _marks(cells: list[str]) -> str:
     """The marks of a row, spaced or not."""
-    marks = {cell: _mark(cell) for cell in set(cells)}
-    return "".join(map(marks.__getitem__, cells))
+    return "".join(map(_SPELLED.get, cells, cells))
 
 
 def _square(rows: list[Row], hints: Hints) -> Grid | None:
@@ -178,6 +171,8 @@ def fault(rows: list[Row], hints: Hints) -> InputError:
     if usual != len(rows):
         return error(rows[0].line, f"this row has {usual} cells, but there are {len(rows)} rows{advice}")
     for line, cells in rows:
-        if (odd := next((cell for cell in cells if len(_mark(cell)) > 1 or cell in {"", *_DIGITS}), None)) is not None:
+        if (
+            odd := next((cell for cell in cells if len(_marks([cell])) > 1 or cell in {"", *_DIGITS}), None)
+        ) is not None:
             return error(line, f"{quoted(odd) if odd else 'a blank cell'} does not belong in this grid{advice}")
     return error(rows[0].line, f"these rows are no grid{advice}")

@@ -33,26 +33,30 @@ _PLAIN = re.compile(r"(?!\s*+(?:[0-9]++(?:\)|\. +[0-9\[(])|\[1\] ))[0-9\s,;.\[\]
 _WORD = r"(?<![^\W\d_]) (?![qrxo]++(?![^\W\d_])) (?![a-z]{1,5}[0-9]) (?!(?:true|false|nan|none|null)\b) [^\W\d_]{2}"
 _COMMENT = _pattern(rf"// | (?<!\S) (?:\#++|[$%]) (?: \s*+(?![qrxo])[a-z] | (?![0-9])[^\#$%/]*?{_WORD} )")
 _COMMENT_AFTER_NUMBERS = _pattern(r"(?=[^\#$]*[2-9]) [^\#$]*? (?:[0-9][\s,]++[0-9]++|[\])]) [\s,;]*+ (?=[\#$])")
+_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|DIV/0!|NAME\?|(?:NULL|NUM|REF|SPILL|VALUE)!)")  # is no comment
 _PROSE = _pattern(
     rf"""{_WORD}
-    | \bn\s*[=:] | [0-9]\s*[x\u00d7]\s*[0-9] | [0-9]{{4}}-[0-9]{{2}}-[0-9]  # a size or a date
+    | \bn["']?\s*[=:] | [0-9]\s*[x\u00d7]\s*[0-9] | [0-9]{{4}}-[0-9]{{2}}-[0-9]  # a size or a date
     | ^\W*[a-z]\w*\s*[=:]\s*$                                               # q =
     | ^\W*(?:x\W+y|y\W+x|i\W+j|r\W+c|c\W+r)\W*$                             # a header of two columns
     """
 )
-_PIECES = _pattern(
-    r"""
-    # Numbers in a row, but not those of 14,200 or Dec 31, 2026
-    (?<![\w.:/-]) -?[0-9]++(?:\.0*)? (?:[\s,;|]++ -?[0-9]{1,2}(?![0-9:]) | (?:,\s++[0-9]++|\s++[0-9]++){2})
-    | [\[({] [\s"']*+ (?: $ | [\[({] )                  # a list that starts here
-    | [\[({] [\s"']*+ {CELL} [\s"',;:]++ {CELL}
-    | \b [qr]?[a-z][1-9][0-9]? \b (?![.:=][0-9\s])      # a chess square
-    | (?<![\w/]) (?=[0-9/]*+[qr]|(?:[0-9]++/){3}) [0-9qr]++/[0-9qr]  # a FEN
-    | (?<!\w) (?:[._-]\ ?){2}[q♛♕] | (?<!\w) [q♛♕](?:\ ?[._-]){2} | (?<!\w) [._]q[._]  # a row of a grid
-    | \b col\w*+ \W{1,4} [0-9]++ \W{1,5} row \W{1,4} [0-9]
-    | (?<=[:=]\ ) (?=[0-9]{4,10}\s*$) (?=.*1)(?=.*2)(?=.*3)  # digits with no gaps
-    """.replace("{CELL}", r"(?:-?[0-9.]++|[_q]\b|(?:none|null|nan|true|false)\b)")
-)
+_CELL = r"(?: -?[0-9.]++ | [_q]\b | (?:none|null|nan|true|false)\b )"
+# A line with any of these in it is no title.
+_SIGNS_OF_PIECES = {
+    "numbers in a row, unlike those of 14,200 or Dec 31, 2026": r"""
+        (?<![\w.:/-]) -?[0-9]++(?:\.0*)? (?: [\s,;|]++ -?[0-9]{1,2}(?![0-9:]) | (?:,?\s++[0-9]++){2} )""",
+    "a list in brackets": rf"""[\[({{] [\s"']*+ (?: $ | [\[({{] | {_CELL} [\s"',;:]++ {_CELL} )""",
+    "a list of a grid's rows": r"""\[ \s*+ ["'] (?:[^\w\s"']|[_qrxo01])++ ["'] \s*+ ,""",
+    "a list with empty rows, after a label": r"""
+        (?<=[:=]) (?=[^:=]*?[0-9]) (?=[^:=]*?[\s,;](?:[._?](?![0-9])|none|null)) (?:[-0-9._?\s,;]|none|null)++ $""",
+    "digits with no gaps, after a label": r"(?<=[:=]\ ) (?=[0-9]{4,10}\s*$) (?=.*1)(?=.*2)(?=.*3)",
+    "a chess square": r"\b [qr]?[a-z][1-9][0-9]? \b (?![.:=][0-9\s])",
+    "a FEN, unlike a date": r"(?<![\w/]) (?=[0-9/]*+[qr]|(?:[0-9]++/){3}) [0-9qr]++/[0-9qr]",
+    "a row of a grid": r"(?<!\w) (?: (?:[._-]\ ?){2}[q♛♕] | [q♛♕](?:\ ?[._-]){2} | [._]q[._] )",
+    "a column and its row": r"\b col\w*+ \W{1,4} [0-9]++ \W{1,5} row \W{1,4} [0-9]",
+}
+_PIECES = _pattern("|".join(_SIGNS_OF_PIECES.values()))
 _OBJECT = re.compile(r"^\ufeff?[ \t]*+\{(?=\s*+[\"'][a-zA-Z])", re.MULTILINE)
 _NUMBERING = _pattern(r"\s*(?: [0-9]+[:)] | [0-9]+\.(?=\s+(?:[\[(]|[0-9]+[\s,]+[0-9])) | \[1\](?=\s+[0-9]) )\s")
 
@@ -93,6 +97,8 @@ def uncommented(text: str) -> Iterator[tuple[Line, bool]]:
         if not (plain := bool(_PLAIN.fullmatch(content))):
             lines_of_text += 1
             check_limit(number, lines_of_text, MOST_LINES_OF_TEXT, "lines with text")
+            if "#" in content and (failure := _SPREADSHEET_ERROR.search(content)):
+                raise error(number, f"a cell holds the spreadsheet error {failure[0]}")
             content = content if is_1x1 else _without_comment(content)
         if content.strip(" ") and (not content.isspace() or "\t" in content):
             yield Line(number, content), plain

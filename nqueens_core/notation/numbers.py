@@ -11,7 +11,7 @@ from nqueens_core.notation.hints import Hints, Reading, check_limit, error, quot
 from nqueens_core.notation.titles import Title
 from nqueens_core.position import Position, Square
 
-EMPTY_ROW_MARKS = {"-1", "-1.0", "-1.", ".", "_", "-", "?", "*", "none", "null", "nan", ""}
+EMPTY_ROW_MARKS = {"-1", ".", "_", "-", "?", "*", "none", "null", "nan", ""}
 
 
 def _column(line: int, cell: str) -> int | None:
@@ -40,7 +40,7 @@ def _list(rows: list[Row], notation: str, hints: Hints, usual_base: int | None =
     if base is None:
         base = _shown_base(columns, n)
     if base is None:
-        base = 0 if any(cell.startswith("-1") for _, cells in rows for cell in cells) else usual_base
+        base = 0 if any("-1" in cells for _, cells in rows) else usual_base
     # Where columns count from 1, a 0 marks an empty row.
     squares = [(row, c - (base or 0)) for row, c in enumerate(columns) if c is not None and (c or not base)]
     for row, column in squares:
@@ -131,7 +131,8 @@ def _pair(row: Row) -> tuple[int, int]:
 
 
 def read_pairs(table: list[Row], swapped: bool, hints: Hints) -> Iterator[Reading]:
-    least_size = max(max(_pair(row)) for row in table)
+    used = {value for row in table for value in _pair(row)}
+    least_size = max(used) + (0 in used)
     for rows in boards_of(table, hints.n or least_size, lambda _: 1):
         pairs, line, n = [_pair(row)[:: -1 if swapped else 1] for row in rows], rows[0].line, hints.n
         values = [value for pair in pairs for value in pair]

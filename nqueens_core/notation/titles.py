@@ -26,7 +26,7 @@ _STRAY_PIECE = {
     "pairs": re.compile(
         rf"(?:queen|rook|piece|square|\bat\b).*\d[\s,;]+\d|\brow\W+\d|{BLOCKING.pattern}", re.IGNORECASE
     ),
-    "columns, one a line": re.compile(r"^\d+\s|[:=]\s*\d+$"),
+    "columns, one a line": re.compile(r"^\d+\s|[:=]\s*\d+$|^\W*row\W*$", re.IGNORECASE),
 }
 
 

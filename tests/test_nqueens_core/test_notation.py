@@ -1,4 +1,7 @@
+import doctest
+
 import pytest
+from support import ROOT
 
 from nqueens_core import Board
 
@@ -20,6 +23,8 @@ NOTATIONS = [
     "language ESSENCE' 1.0\nletting n = 4\nletting init = [[0, 1], [1, 3],\n[2, 0], [3, 2],]",
     # Tables with labels, borders or blank cells
     ",0,1,2,3\n" + "\n".join(f"{i},{row}" for i, row in enumerate(MATRIX.split())),
+    ",0.0,1.0,2.0,3.0\n" + "\n".join(f"{i}.0,{row}" for i, row in enumerate(MATRIX.replace("0", "0.0").split())),
+    "row,col\n0,1\n\n1,3\n2,0\n3,2",
     "index,0,1,2,3\n" + "\n".join(f"{i},{row}" for i, row in enumerate(MATRIX.split())),
     *(f"{header}\n{MATRIX}" for header in ("0,1,2,3", "a,b,c,d", "c1,c2,c3,c4", "column_0,column_1,column_2,column_3")),
     "4 .Q..\n3 ...Q\n2 Q...\n1 ..Q.\n  abcd",
@@ -76,6 +81,12 @@ def test_every_notation_as_people_save_it(text):
         assert Board.parse(habit(text), n=4 if "b4" in text else None) == FOUR, habit(text)
 
 
+def test_the_examples_in_the_docs_run():
+    results = doctest.testfile(str(ROOT / "docs" / "notations.md"), module_relative=False, encoding="utf-8")
+    assert results.attempted
+    assert not results.failed
+
+
 def test_the_same_eight_queens():
     texts = "Q7/4Q3/7Q/5Q2/2Q5/6Q1/1Q6/3Q4 w - - 0 1", "0 4 7 5 2 6 1 3", "1 5 8 6 3 7 2 4"
     assert {Board.parse(text) for text in texts} == {Board.from_columns([0, 4, 7, 5, 2, 6, 1, 3])}
@@ -105,6 +116,7 @@ def test_the_same_eight_queens():
         ("0 1 1 0", {"n": 4}, Board.from_columns([0, 1, 1, 0])),
         ("[3, -1, 1, -1]", {}, Board(4, [(0, 3), (2, 1)])),
         ("[None, 0, None, None]", {}, Board(4, [(1, 0)])),
+        ("Start: 2 _ 0", {}, Board(3, [(0, 2), (2, 0)])),
         ("_ 2 . ?", {"base": 1}, Board(4, [(1, 1)])),
         ("4 0 2 0", {"base": 1}, Board(4, [(0, 3), (2, 1)])),
         (",,\n,Q,\n,,", {"partial": True}, Board(3, [(1, 1)])),
@@ -158,6 +170,9 @@ def test_edge_cases(text, options, board):
         ("(0, 1) (1, 4) (2, 0)", 4, r"\(1, 4\) is off the 4x4"),
         ("0 1 3 0 2\n1 2 0 3 1", None, "numbering the lists"),
         ("(0, 3)", 8, "notation='pairs'"),
+        ("1,,\n,,#DIV/0!\n,1,", None, "line 2: .* spreadsheet error"),
+        ("row,col\n0,\n1,\n2,", None, "line 2: '0' is not a .* pair"),
+        (",Q,,\n,,,Q", None, "4 cells, but there are 2 rows"),
         ("4 0 0 2", None, "if 0 marks an empty row, give base=1"),
         (",Q,,\n,,,\n,,,", None, "line 1"),
         ("n = 3\nnumdiags = 2\ndiags = [[1, 1]]", None, "lists only 1"),

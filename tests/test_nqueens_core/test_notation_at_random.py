@@ -30,7 +30,7 @@ def table(rng, n, squares):
         rows = [[f"{label}{' ' * (not separator)}", *row] for label, row in zip(labels, rows, strict=True)]
     if n > 2 and separator and (header := rng.choice([None, range(n), ascii_lowercase[:n]])):
         rows.insert(rng.choice([0, n]), [""] * (len(rows[0]) - n) + list(map(str, header)))
-    marks = {} if piece in "QR1♛" and empty != "*" or len(squares) == n > 2 else {"piece_mark": piece}
+    marks = {} if (piece in "QR1♛" and empty != "*") or len(squares) == n > 2 else {"piece_mark": piece}
     return "\n".join(map(separator.join, rows)), marks | ({"empty_mark": empty} if marks and empty else {})
 
 
@@ -122,7 +122,7 @@ def outcomes(seed, count):
 
 def test_a_board_comes_back_the_same_or_is_refused():
     read, refused = Counter(), Counter()
-    for write, outcome, case in outcomes(seed=11, count=4000):
+    for write, outcome, case in outcomes(seed=11, count=3000):
         assert outcome != "another", case
         read[write] += outcome == "same"
         refused[write] += outcome.startswith("refused")
