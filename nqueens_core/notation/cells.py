@@ -16,7 +16,8 @@ _FLOAT = re.compile(r"-?[0-9]{1,12}(?=[.e])(\.[0-9]*)?(e\+0[0-9])?")
 _SPACES = str.maketrans(dict.fromkeys(",;|\"'", " "))
 _BLANK_CELL = re.compile(r"(?:^|[,;|\t])[ \"']*+(?:[,;|\t]|$)")
 _BORDER = re.compile(r"(?=.*[-=]{2}|.*-\+-)(?=.*[+|:])[-=+|: \t]++$|[\s\u2500-\u257f]*[─━═][\s\u2500-\u257f]*+$")
-_RULE = re.compile(r"\s*([-=_*~+#])(?: ?\1){2,}+[\s,;]*+$")
+_RULE_MARKS = set("-=_*~+#")
+_OTHER_COMMA = re.compile(r",(?!0++ *+(?:[;\t]|$))")  # than the decimal one of 1,0
 # Between the groups of `0 1; 1 3`, `"0,1", "1,3"`, `0,1 1,3` and `0 1, 1 3`.
 _GROUP_BREAKS = [re.compile(pattern) for pattern in (";", r"[\"'], *[\"']", r"(?<=[0-9]) +(?=[0-9])", ",")]
 
@@ -37,7 +38,7 @@ def _with_whole_numbers(cells: list[str]) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    return text.translate(_SPACES).split(maxsplit=LARGEST_BOARD + 1)
+    return text.translate(_SPACES).split(maxsplit=LARGEST_BOARD + 1).copy()  # the copy has no spare room
 
 
 def _split(text: str) -> list[str]:
@@ -54,9 +55,8 @@ def _groups(text: str, cells: list[str]) -> list[list[str]]:
             first = group_break.search(text)
             if first and (width := len(_words(text[: first.start()]))) > 1 and len(cells) >= 2 * width:
                 groups = [_words(part) for part in group_break.split(text.strip(" ,;"), len(cells))]
-                with_decimal_commas = all(group[1:] == ["0"] for group in groups)
                 if all(len(group) == width for group in groups):
-                    return [group[:1] for group in groups] if with_decimal_commas else groups
+                    return groups
     return [cells]
 
 
@@ -65,14 +65,19 @@ def _shape(cells: list[str]) -> tuple[int, bool]:
     return (len(cells[0]), False) if len(cells) == 1 else (len(cells), True)
 
 
+def _is_rule(text: str) -> bool:
+    marks = text.rstrip(",; \t").replace(" ", "")
+    return len(marks) > 2 and marks[0] in _RULE_MARKS and not marks.strip(marks[0])
+
+
 def _without_rules(lines: list[Line], rows: list[Row]) -> list[Row]:
     """`----` and `# . .` are rows only in a grid that has their shape and their marks."""
-    doubtful = {line.number for line in lines if _RULE.match(line.text) or line.text.lstrip()[:1] in ("#", "$", "%")}
+    doubtful = {line.number for line in lines if _is_rule(line.text) or line.text.lstrip()[:1] in ("#", "$", "%")}
     if not doubtful:
         return rows
     sure = [row for row in rows if row.line not in doubtful]
     if not sure:
-        is_grid = len(rows) == _shape(rows[0].cells)[0] or not all(_RULE.match(line.text) for line in lines)
+        is_grid = len(rows) == _shape(rows[0].cells)[0] or not all(_is_rule(line.text) for line in lines)
         return rows if is_grid else []
     shapes = {_shape(row.cells) for row in sure}
     marks = set().union(*("".join(row.cells) for row in sure))
@@ -97,6 +102,8 @@ def cut(lines: list[Line]) -> list[Row]:
     for line, text in lines:
         if framed and "|" in text:
             text = text.strip().removeprefix("|").removesuffix("|")
+        if text.count(",") > 1 and not _OTHER_COMMA.search(text):
+            text = text.replace(",", ".")
         cells = _split(text := text.lower())
         count += len(cells)
         check_limit(line, len(cells), LARGEST_BOARD + 1, "entries in a row")

@@ -16,10 +16,11 @@ from nqueens_core.position import Position
 
 def read_table(table: Table, header: Title, hints: Hints) -> Iterable[Reading]:
     """`header` is the title just above the table."""
+    first = table.rows[0]
+    if len(table.rows) == 1 and not table.nested and not first.text.strip(" "):  # []
+        return [Reading(Position(0, []), "columns", first.number)]
     rows = cells.cut(table.rows)
     table.rows = []  # a million rows are not to be kept twice
-    if len(rows) == 1 and not rows[0].cells and not table.nested:
-        return [Reading(Position(0, []), "columns", rows[0].line)]
     return _read_rows(rows, table, header, hints)
 
 

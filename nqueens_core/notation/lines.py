@@ -13,7 +13,8 @@ from nqueens_core.notation.titles import BLOCKING, Title, stated_size
 
 LONGEST_LINE = 25_000_000
 LONGEST_TITLE = 1_000
-MOST_LINES_OF_TEXT = LARGEST_BOARD + 1_000
+# Lines that are not plainly data take far longer to sort out.
+MOST_LINES_OF_TEXT, MOST_TEXT = 250_000, 32_000_000
 
 
 class Line(NamedTuple):
@@ -26,8 +27,14 @@ def _pattern(verbose: str) -> re.Pattern[str]:
 
 
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
-# Most lines of most boards. They need no closer look, unless they start with a list's number.
-_PLAIN = re.compile(r"(?!\s*+(?:[0-9]++(?:\)|\. +[0-9\[(])|\[1\] ))[0-9\s,;.\[\]()\"Q]*+")
+# Most lines of most boards, which need no closer look.
+_PLAIN = re.compile(
+    r"""(?! \s*+ (?: [0-9]++\) | [0-9]++\.\ +[0-9\[(] | \[1\]\ ) )  # the number of a list is a label
+    (?: (?!.*//) [0-9\s,;.\[\]()"/QRe+]*+
+      | [\s"]*+ (?: [a-zA-Z]{1,5}[0-9]++ | [a-z]++\([0-9]++,\ ?[0-9]++\) ) [\s",.]*+  # one square, or one atom
+    )""",
+    re.VERBOSE,
+)
 
 # Letters that are not just the marks of a grid, nor the start of a square's name.
 _WORD = r"(?<![^\W\d_]) (?![qrxo]++(?![^\W\d_])) (?![a-z]{1,5}[0-9]) (?!(?:true|false|nan|none|null)\b) [^\W\d_]{2}"
@@ -38,6 +45,7 @@ _PROSE = _pattern(
     rf"""{_WORD}
     | \bn["']?\s*[=:] | [0-9]\s*[x\u00d7]\s*[0-9] | [0-9]{{4}}-[0-9]{{2}}-[0-9]  # a size or a date
     | ^\W*[a-z]\w*\s*[=:]\s*$                                               # q =
+    | ^\s*(?:true|false)\.\s*$                                             # Prolog's last word
     | ^\W*(?:x\W+y|y\W+x|i\W+j|r\W+c|c\W+r)\W*$                             # a header of two columns
     """
 )
@@ -47,9 +55,9 @@ _SIGNS_OF_PIECES = {
     "numbers in a row, unlike those of 14,200 or Dec 31, 2026": r"""
         (?<![\w.:/-]) -?[0-9]++(?:\.0*)? (?: [\s,;|]++ -?[0-9]{1,2}(?![0-9:]) | (?:,?\s++[0-9]++){2} )""",
     "a list in brackets": rf"""[\[({{] [\s"']*+ (?: $ | [\[({{] | {_CELL} [\s"',;:]++ {_CELL} )""",
-    "a list of a grid's rows": r"""\[ \s*+ ["'] (?:[^\w\s"']|[_qrxo01])++ ["'] \s*+ ,""",
+    "a list of a grid's rows": r"""\[ \s*+ ["'] (?:[^\w\s"']|[_qrxo01])+ ["'] \s*+ ,""",
     "a list with empty rows, after a label": r"""
-        (?<=[:=]) (?=[^:=]*?[0-9]) (?=[^:=]*?[\s,;](?:[._?](?![0-9])|none|null)) (?:[-0-9._?\s,;]|none|null)++ $""",
+        (?<=[:=]) (?=[^:=]*?[0-9]) (?=[^:=]*?[\s,;](?:[._?](?![0-9])|none|null)) (?:[-0-9._?\s,;]|none|null)+ $""",
     "digits with no gaps, after a label": r"(?<=[:=]\ ) (?=[0-9]{4,10}\s*$) (?=.*1)(?=.*2)(?=.*3)",
     "a chess square": r"\b [qr]?[a-z][1-9][0-9]? \b (?![.:=][0-9\s])",
     "a FEN, unlike a date": r"(?<![\w/]) (?=[0-9/]*+[qr]|(?:[0-9]++/){3}) [0-9qr]++/[0-9qr]",
@@ -65,7 +73,8 @@ _REWRITES = [
     (_pattern(pattern), replacement)
     for pattern, replacement in (
         (r"[\ufe0e\ufe0f\u200b] | \x1b\[[0-9;]*m", ""),  # emoji styles, zero-width spaces and terminal colors
-        (r",?\ ?dtype[=:]\ ?[\w.]+ | (?<=\()[0-9]+\.\.[0-9]+,", ""),  # NumPy's types and MiniZinc's ranges
+        (r",?\ ?dtype[=:]\ ?[\w.'<]+ | (?<=\()[0-9]+\.\.[0-9]+,", ""),  # NumPy's types and MiniZinc's ranges
+        (r"^\s*+Board\(([0-9]+),\ (\[[^]]*\])\)", r"n=\1: \2"),
         (r"np\.u?int[0-9]+\(([0-9]+)\)", r"\1"),
         (r"""\{?["']?\brow\W{1,4}([0-9]+)\W{1,5}col(?:umn)?\W{1,4}([0-9]+)\}?""", r"(\1,\2)"),
     )
@@ -73,13 +82,9 @@ _REWRITES = [
 
 
 def _without_comment(text: str) -> str:
-    start = text.lstrip()[:3]
+    bare = text.strip()
     # A row of a grid may start with # too, but has no word or number. Stage 3 tells such a row from a rule.
-    if (
-        start.strip() == "#" == text.strip()
-        or start == "```"
-        or (start.startswith(("#", "$", "%")) and re.search("[0-9]", text))
-    ):
+    if bare == "#" or bare.startswith("```") or (bare.startswith(("#", "$", "%")) and re.search("[0-9]", bare)):
         return ""
     if numbers := _COMMENT_AFTER_NUMBERS.match(text) if "#" in text or "$" in text else None:
         return numbers[0]
@@ -89,13 +94,14 @@ def _without_comment(text: str) -> str:
 def uncommented(text: str) -> Iterator[tuple[Line, bool]]:
     """Each line that is not blank, and whether it is plainly data."""
     check_limit(1, max(text.count("\n"), text.count("\r")), MOST_ENTRIES, "lines")
-    lines_of_text, is_1x1 = 0, len(text) < 10 and text.strip() == "#"  # any other lone # is an empty comment
+    lines_of_text = characters = 0
+    is_1x1 = len(text) < 10 and text.strip() == "#"  # any other lone # is an empty comment
     for number, match in enumerate(_LINE.finditer(text, text.startswith("\ufeff")), 1):
-        if match.end() - match.start() > LONGEST_LINE:
-            raise error(number, f"more than {LONGEST_LINE:,} characters on a line is past the limit")
+        check_limit(number, match.end() - match.start(), LONGEST_LINE, "characters on a line")
         content = match[1]
         if not (plain := bool(_PLAIN.fullmatch(content))):
-            lines_of_text += 1
+            lines_of_text, characters = lines_of_text + 1, characters + len(content)
+            check_limit(number, characters, MOST_TEXT, "characters on lines with text")
             check_limit(number, lines_of_text, MOST_LINES_OF_TEXT, "lines with text")
             if "#" in content and (failure := _SPREADSHEET_ERROR.search(content)):
                 raise error(number, f"a cell holds the spreadsheet error {failure[0]}")

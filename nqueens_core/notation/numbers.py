@@ -64,7 +64,9 @@ def read_lists(rows: list[Row], hints: Hints) -> Iterator[Reading]:
             f"if so put a colon after each number, and if not give {hints.option('notation', 'columns')}",
         )
     for row in rows:
-        yield _list([row], "columns", hints, usual_base)
+        reading = _list([row], "columns", hints, usual_base)
+        row.cells.clear()  # a million strings are not to be kept while their board is in use
+        yield reading
 
 
 def _are_permutations(lists: list[list[str]]) -> bool:
@@ -81,6 +83,11 @@ def are_digits(rows: list[Row], hints: Hints) -> bool:
 
 
 def read_one_a_line(rows: list[Row], hints: Hints) -> Iterator[Reading]:
+    if len(rows) > 4 and rows[0].cells == ["0"] and not (hints.notation or hints.n == len(rows)):
+        below = [cells[0] for _, cells in rows[1:]]
+        if "0" in below and _are_permutations([below]):
+            cause = f"this 0 could be the header that pandas writes; if not, give {hints.option('notation', 'columns')}"
+            raise error(rows[0].line, cause)
     parts = paragraphs(rows)
     n = len(parts[0])
     if n < 4 or hints.n == len(rows) or any(len(part) != n for part in parts):
@@ -131,9 +138,8 @@ def _pair(row: Row) -> tuple[int, int]:
 
 
 def read_pairs(table: list[Row], swapped: bool, hints: Hints) -> Iterator[Reading]:
-    used = {value for row in table for value in _pair(row)}
-    least_size = max(used) + (0 in used)
-    for rows in boards_of(table, hints.n or least_size, lambda _: 1):
+    size = hints.n or max(max(_pair(row)) for row in table) + any("0" in row.cells for row in table)
+    for rows in boards_of(table, size, lambda _: 1):
         pairs, line, n = [_pair(row)[:: -1 if swapped else 1] for row in rows], rows[0].line, hints.n
         values = [value for pair in pairs for value in pair]
         if n is None:
@@ -148,5 +154,5 @@ def read_pairs(table: list[Row], swapped: bool, hints: Hints) -> Iterator[Readin
                 raise error(row.line, f"{pair} is off the {n}x{n} board, counted from {base or 0}")
         if base is None:
             raise _ask_for_base(line, n, hints)
-        squares = distinct([(row - base, column - base) for row, column in pairs], line)
-        yield Reading(Position(n, squares), "pairs", line)
+        squares = [(row - 1, column - 1) for row, column in pairs] if base else pairs
+        yield Reading(Position(n, distinct(squares, line)), "pairs", line)

@@ -25,6 +25,7 @@ NOTATIONS = [
     ",0,1,2,3\n" + "\n".join(f"{i},{row}" for i, row in enumerate(MATRIX.split())),
     ",0.0,1.0,2.0,3.0\n" + "\n".join(f"{i}.0,{row}" for i, row in enumerate(MATRIX.replace("0", "0.0").split())),
     "row,col\n0,1\n\n1,3\n2,0\n3,2",
+    MATRIX.replace(",", ",0;").replace("\n", ",0\n") + ",0",
     "index,0,1,2,3\n" + "\n".join(f"{i},{row}" for i, row in enumerate(MATRIX.split())),
     *(f"{header}\n{MATRIX}" for header in ("0,1,2,3", "a,b,c,d", "c1,c2,c3,c4", "column_0,column_1,column_2,column_3")),
     "4 .Q..\n3 ...Q\n2 Q...\n1 ..Q.\n  abcd",
@@ -40,6 +41,7 @@ NOTATIONS = [
     MATRIX.replace("\n", ","),
     GRID.replace("\n", ""),
     # Pairs
+    repr(FOUR),
     *("[(0, 1), (1, 3), (2, 0), (3, 2)]", "{{1, 2}, {2, 4}, {3, 1}, {4, 3}}", "<3,2> <0,1> <1,3> <2,0>"),
     *("0,1 1,3 2,0 3,2", "[0 1; 1 3; 2 0; 3 2]", "{0: 1, 1: 3, 2: 0, 3: 2}", "0 1\n1 3\n2 0\n3 2"),
     *("q(1,2). q(2,4).\nq(3,1). q(4,3).", "col,row\n1,0\n3,1\n0,2\n2,3", ",row,col\n0,3,2\n1,0,1\n2,1,3\n3,2,0"),
@@ -47,6 +49,7 @@ NOTATIONS = [
     str([{"row": row, "col": column} for row, column in FOUR.squares]),
     "\n".join(f"Queen {row + 1} at row {row}, column {column}" for row, column in FOUR.squares),
     # Lists inside other things
+    "Qs = [2, 4, 1, 3] ;\nfalse.",
     *("q = [2, 4, 1, 3];\n----------\n==========", "q = array1d(1..4, [2, 4, 1, 3]);", "Solution 1: 1 3 0 2"),
     *("array([1, 3, 0, 2], dtype=int32)", "[np.int64(1), np.int64(3), np.int64(0), np.int64(2)]", "[1] 2 4 1 3"),
     *('{"n": 4, "queens": [1, 3, 0, 2]}', '{\n "queens": [\n  1,\n  3,\n  0,\n  2\n ],\n "n": 4\n}', "1. 1 3 0 2"),
@@ -173,6 +176,7 @@ def test_edge_cases(text, options, board):
         ("1,,\n,,#DIV/0!\n,1,", None, "line 2: .* spreadsheet error"),
         ("row,col\n0,\n1,\n2,", None, "line 2: '0' is not a .* pair"),
         (",Q,,\n,,,Q", None, "4 cells, but there are 2 rows"),
+        ("0\n1\n3\n0\n2", None, "header that pandas writes"),
         ("4 0 0 2", None, "if 0 marks an empty row, give base=1"),
         (",Q,,\n,,,\n,,,", None, "line 1"),
         ("n = 3\nnumdiags = 2\ndiags = [[1, 1]]", None, "lists only 1"),

@@ -27,6 +27,7 @@ class Verdict(NamedTuple):
     notation: str
     n: int
     pieces: int
+    blocked: int
     solution: bool
     attacking_pairs: int
     attacks: list[Conflict]
@@ -49,12 +50,21 @@ def _judge(boards: Iterable[tuple[Board, Reading]], piece: str) -> Iterator[Verd
     first_seen: dict[bytes, int] = {}
     pairs_left = MOST_PAIRS_IN_ALL
     for number, (board, reading) in enumerate(boards, 1):
-        conflicts, pieces = board.count_conflicts(piece), len(board.squares)
+        conflicts = board.count_conflicts(piece)
         attacks = sorted(islice(board.iter_conflicts(piece), min(MOST_PAIRS_NAMED, pairs_left))) if conflicts else []
         pairs_left -= len(attacks)
         first = first_seen.setdefault(_digest(board), number)
-        solution, duplicate_of = not conflicts and pieces == board.n, first if first < number else None
-        yield Verdict(reading.line, reading.notation, board.n, pieces, solution, conflicts, attacks, duplicate_of)
+        yield Verdict(
+            line=reading.line,
+            notation=reading.notation,
+            n=board.n,
+            pieces=len(board.squares),
+            blocked=len(board.blocked),
+            solution=board.is_solution(piece),
+            attacking_pairs=conflicts,
+            attacks=attacks,
+            duplicate_of=first if first < number else None,
+        )
 
 
 def _several(count: int, thing: str) -> str:
@@ -69,6 +79,8 @@ def _describe(verdict: Verdict, piece: str) -> Iterator[str]:
         return f"{square_name(n, square)} {square}" if n <= len(ascii_lowercase) else str(square)
 
     facts = [f"{_several(verdict.pieces, piece)} on {n}x{n}"]
+    if verdict.blocked:
+        facts.append(_several(verdict.blocked, "blocked square"))
     facts.append(_several(conflicts, "attacking pair") if conflicts else "no conflict")
     if missing:
         facts.append(f"{_several(abs(missing), piece)} {'missing' if missing > 0 else 'too many'}")

@@ -107,6 +107,10 @@ def test_a_missing_queen_is_no_solution(judged):
     assert judged("b4 c6 a2 d8 e3 f1 g7", "--n", 8) == (1, report)
 
 
+def test_the_verdict_shows_that_a_hash_sign_is_no_queen(judged):
+    assert "0 queens on 4x4, 4 blocked squares" in judged(".#..\n...#\n#...\n..#.")[1]
+
+
 def test_attacking_pairs_are_named(judged):
     exit_code, report = judged("0 1 2 3")
     assert (exit_code, report.count("attacks")) == (1, 6)
@@ -129,7 +133,7 @@ def test_each_board_is_judged_and_duplicates_are_reported(judged):
 
 def test_json(judged):
     exit_code, report = judged("1 3 0 2\n1 3 0 0\n2 4 1 3", "--json")
-    good = {"line": 1, "notation": "columns", "n": 4, "pieces": 4, "solution": True}
+    good = {"line": 1, "notation": "columns", "n": 4, "pieces": 4, "blocked": 0, "solution": True}
     good |= {"attacking_pairs": "0", "attacks": [], "duplicate_of": None}
     bad = good | {"line": 2, "solution": False, "attacking_pairs": "1", "attacks": [[[2, 0], [3, 0]]]}
     boards = [good, bad, good | {"line": 3, "duplicate_of": 1}]
