@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from nqueens_core.limits import LARGEST_BOARD, MOST_ENTRIES
 from nqueens_core.notation.hints import check_limit
-from nqueens_core.notation.lines import Line
+from nqueens_core.notation.lines import COMMENT_SIGNS, Line
 
 _NUMBER = re.compile(r"-?[0-9]{1,12}")
 _FLOAT = re.compile(r"-?[0-9]{1,12}(?=[.e])(\.[0-9]*)?(e\+0[0-9])?")
@@ -67,12 +67,13 @@ def _shape(cells: list[str]) -> tuple[int, bool]:
 
 def _is_rule(text: str) -> bool:
     marks = text.rstrip(",; \t").replace(" ", "")
+    marks = marks.lstrip("#") or marks  # a comment may draw one too
     return len(marks) > 2 and marks[0] in _RULE_MARKS and not marks.strip(marks[0])
 
 
 def _without_rules(lines: list[Line], rows: list[Row]) -> list[Row]:
     """`----` and `# . .` are rows only in a grid that has their shape and their marks."""
-    doubtful = {line.number for line in lines if _is_rule(line.text) or line.text.lstrip()[:1] in ("#", "$", "%")}
+    doubtful = {line.number for line in lines if _is_rule(line.text) or line.text.lstrip().startswith(COMMENT_SIGNS)}
     if not doubtful:
         return rows
     sure = [row for row in rows if row.line not in doubtful]

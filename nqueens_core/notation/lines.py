@@ -11,6 +11,7 @@ from nqueens_core.limits import LARGEST_BOARD, MOST_ENTRIES
 from nqueens_core.notation.hints import check_limit, error, quoted
 from nqueens_core.notation.titles import BLOCKING, Title, stated_size
 
+COMMENT_SIGNS = "#", "$", "%"  # unlike //, these may be marks of a grid
 LONGEST_LINE = 25_000_000
 LONGEST_TITLE = 1_000
 # Lines that are not plainly data take far longer to sort out.
@@ -84,7 +85,7 @@ _REWRITES = [
 def _without_comment(text: str) -> str:
     bare = text.strip()
     # A row of a grid may start with # too, but has no word or number. Stage 3 tells such a row from a rule.
-    if bare == "#" or bare.startswith("```") or (bare.startswith(("#", "$", "%")) and re.search("[0-9]", bare)):
+    if bare == "#" or bare.startswith("```") or (bare.startswith(COMMENT_SIGNS) and re.search("[0-9]", bare)):
         return ""
     if numbers := _COMMENT_AFTER_NUMBERS.match(text) if "#" in text or "$" in text else None:
         return numbers[0]

@@ -76,7 +76,8 @@ def _are_permutations(lists: list[list[str]]) -> bool:
 
 def are_digits(rows: list[Row], hints: Hints) -> bool:
     """Is each row a list with no gaps, such as 1302? A shorter number is more likely a count."""
-    lengths = range(4, 11) if hints.n not in (2, 3) else [hints.n]
+    is_no_count = len(rows) == 1 and rows[0].cells[0].startswith("0")
+    lengths = [hints.n] if hints.n in (2, 3) else range(2 if is_no_count else 4, 11)
     if not all(len(cells) == 1 and cells[0].isdecimal() and len(cells[0]) in lengths for _, cells in rows):
         return False
     return len(rows) < 1000 or any(int(digits) > len(rows) for _, (digits,) in rows)  # else each is a column
@@ -130,17 +131,17 @@ def column_first(header: Title, hints: Hints) -> bool | None:
     return True if re.fullmatch("(c|cols?|columns?) (r|rows?)", names) else None
 
 
-def _pair(row: Row) -> tuple[int, int]:
+def _pair(row: Row, swapped: bool = False) -> tuple[int, int]:
     values = [number(cell) for cell in row.cells]
     if len(values) != 2 or values[0] is None or values[1] is None:
         raise error(row.line, f"{quoted(' '.join(row.cells[:20]))} is not a (row, column) pair")
-    return values[0], values[1]
+    return (values[1], values[0]) if swapped else (values[0], values[1])
 
 
 def read_pairs(table: list[Row], swapped: bool, hints: Hints) -> Iterator[Reading]:
     size = hints.n or max(max(_pair(row)) for row in table) + any("0" in row.cells for row in table)
     for rows in boards_of(table, size, lambda _: 1):
-        pairs, line, n = [_pair(row)[:: -1 if swapped else 1] for row in rows], rows[0].line, hints.n
+        pairs, line, n = [_pair(row, swapped) for row in rows], rows[0].line, hints.n
         values = [value for pair in pairs for value in pair]
         if n is None:
             # Only a piece in each row, or in each column, shows the size.

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from nqueens_core.limits import LARGEST_BOARD
 from nqueens_core.notation.hints import check_limit, error, quoted
-from nqueens_core.notation.lines import Line
+from nqueens_core.notation.lines import COMMENT_SIGNS, Line
 from nqueens_core.notation.titles import BLOCKING
 
 MOST_ROWS = LARGEST_BOARD + 100_000  # room for labels and rules, and for all the solutions of n=13 as grids
@@ -52,7 +52,10 @@ class _Gatherer:
         self.row_count = 0
 
     def add_line(self, line: Line) -> None:
-        if not _STRUCTURE.search(line.text):
+        has_structure = _STRUCTURE.search(line.text)
+        if (has_structure or len(self.open) > 1) and line.text.lstrip().startswith(COMMENT_SIGNS):
+            return  # no row of a grid, so a comment after all
+        if not has_structure:
             self._add_text(line)
             return
         for token in _TOKEN.finditer(line.text):

@@ -109,6 +109,8 @@ def test_the_same_eight_queens():
         ("1 1 2", {"base": 0}, Board.from_columns([1, 1, 2])),
         ("10/" * 9 + "9Q", {}, Board(10, [(9, 9)])),
         ("letting n = 3\nletting blocks = [[1,1],\n[3,2],\n]", {}, Board(3, blocked=[(0, 0), (2, 1)])),
+        ("01", {}, Board.from_columns([0, 1])),
+        ("# =====\nTitle\n# :)\n[1,\n# ...\n0]", {}, Board.from_columns([1, 0])),
         ("#", {}, Board(1, blocked=[(0, 0)])),
         ("n = 1\n0", {}, Board(1, [(0, 0)])),
         ("8x8\nb4", {}, Board(8, [(4, 1)])),
