@@ -1,8 +1,10 @@
 """A block: one box of terms of the color split's sum, described without reference to any search."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 ANY_COLUMN = -1
+
+AllowedSquares = tuple[tuple[int, int], ...]  # for each row, a set of even columns and a set of odd ones
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,10 @@ class Block:
 
     def left_over(self, sets: list[int], parity: int) -> list[int]:
         return [lines ^ (1 << self.lines(parity)) - 1 for lines in sets]
+
+    def allowed_columns(self, row: int, parity: int) -> int:
+        """The set of columns of this parity in which this row's queen may stand."""
+        return ANY_COLUMN
 
     @property
     def searches(self) -> int:
@@ -59,3 +65,13 @@ class Block:
             replace(self, packed_columns=self.packed_columns[first::2], packed_weights=self.packed_weights[first::2])
             for first in range(min(2, len(self.packed_columns)))
         ]
+
+
+@dataclass(frozen=True)
+class MaskedBlock(Block):
+    """A block of a board on which only some squares may hold a queen."""
+
+    allowed: AllowedSquares = field(kw_only=True)
+
+    def allowed_columns(self, row: int, parity: int) -> int:
+        return self.allowed[row][parity]

@@ -55,7 +55,7 @@ class _Color:
     """Counts one color's placements for each of the given sets of probe columns."""
 
     def __init__(self, block: Block, probe_sets: list[int], packed_row_parity: int) -> None:
-        self.n, self.probe_sets, self.packed_row_parity = block.n, np.array(probe_sets, int), packed_row_parity
+        self.block, self.probe_sets, self.packed_row_parity = block, np.array(probe_sets, int), packed_row_parity
         self.packed_parity, self.probe_parity = block.packed_parity, 1 - block.packed_parity
         keys = np.arange(1 << block.lines(self.probe_parity))
         self.all_probes = len(keys) - 1
@@ -66,14 +66,17 @@ class _Color:
         for column in _lines(self.all_probes, self.probe_parity):
             self.key_bits[(1 << column) % 37] = 1 << column // 2
 
+    def _allowed(self, row: int, columns: int, parity: int) -> int:
+        return _board_mask(columns & self.block.allowed_columns(row, parity), parity)
+
     def count(self, packed_rows: int, packed_columns: int, probe_rows: int, first_queen_in: int) -> list[int]:
         packed, probing = _lines(packed_rows, self.packed_row_parity), _lines(probe_rows, 1 - self.packed_row_parity)
-        allowed = [_board_mask(packed_columns, self.packed_parity)] * len(packed)
-        allowed += [_board_mask(self.all_probes, self.probe_parity)] * len(probing)
+        allowed = [self._allowed(row, packed_columns, self.packed_parity) for row in packed]
+        allowed += [self._allowed(row, self.all_probes, self.probe_parity) for row in probing]
         if probing:
-            allowed[len(packed)] = _board_mask(self.all_probes & first_queen_in, self.probe_parity)
+            allowed[len(packed)] &= _board_mask(self.all_probes & first_queen_in, self.probe_parity)
         rows = np.array(packed + probing, int)
-        counts = _count_by_columns(self.n, rows, np.array(allowed, int), self.key_bits, self.useful)
+        counts = _count_by_columns(self.block.n, rows, np.array(allowed, int), self.key_bits, self.useful)
         return list(counts[self.probe_sets].tolist())
 
 

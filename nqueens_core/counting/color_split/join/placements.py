@@ -9,11 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nqueens_core.compiled.compiler import Array, helper, kernel
+from nqueens_core.compiled.compiler import Array, helper, kernel, unsigned
 from nqueens_core.compiled.lanes import lowest_bit
+from nqueens_core.counting.color_split.block import Block
 
 COLUMN_BITS = 4
 GROUP_SHIFT = 48  # above the columns of 12 queens, the most that a quarter can hold in a solution
+RISING, FALLING, ALLOWED = range(3)  # what `describe_rows` says of a row
 
 
 class Placements(NamedTuple):
@@ -49,20 +51,27 @@ def column_sets(sets: list[int], lines: int) -> ColumnSets:
     return ColumnSets(len(sets), *column_tables(np.array(sets, np.int64), lines))
 
 
-def row_shifts(n: int, row_set: int, row_parity: int, column_parity: int) -> Array:
-    """For each row, the rising and the falling diagonal of its first square. Column j adds j to both."""
-    rows = [2 * i + row_parity for i in range(row_set.bit_length()) if row_set >> i & 1]
-    rising = n - (row_parity != column_parity)
-    shifts = [((row + column_parity) // 2, rising + (column_parity - row + n - 1) // 2) for row in rows]
-    return np.array(shifts, np.int64).reshape(-1, 2)
+def describe_rows(block: Block, row_sets: list[int], row_parity: int, column_parity: int) -> Array:
+    """[row set, row]: the rising and the falling diagonal of the row's first square, and its allowed columns.
+
+    Column j adds j to both diagonals. The sets must be of one size.
+    """
+    n, lines = block.n, block.lines(row_parity)
+    first_falling = n - (row_parity != column_parity)
+    every_row = np.empty((lines, 3), np.int64)
+    for line, row in enumerate(range(row_parity, n, 2)):
+        rising, falling = (row + column_parity) // 2, first_falling + (column_parity - row + n - 1) // 2
+        every_row[line] = rising, falling, block.allowed_columns(row, column_parity)
+    _, members = np.nonzero(np.array(row_sets)[:, np.newaxis] >> np.arange(lines) & 1)
+    return every_row[members.reshape(len(row_sets), row_sets[0].bit_count())]
 
 
 @helper
-def _search(shifts: Array, wanted: ColumnSets, first_row: int, stack: Array, found: Array) -> int:
+def _search(rows: Array, wanted: ColumnSets, first_row: int, stack: Array, found: Array) -> int:
     """Depth-first search. Returns how many placements exist, and writes those that `found` has room for."""
-    last, count = len(shifts) - 1, 0
+    last, count = len(rows) - 1, 0
     depth = diagonals = used = columns = 0
-    free = wanted.next_columns[0] & first_row
+    free = wanted.next_columns[0] & rows[0, ALLOWED] & first_row
     while True:
         if free == 0:
             if depth == 0:
@@ -72,7 +81,7 @@ def _search(shifts: Array, wanted: ColumnSets, first_row: int, stack: Array, fou
             continue
         queen = free & -free
         free ^= queen
-        new_diagonals = diagonals | queen << shifts[depth, 0] | queen << shifts[depth, 1]
+        new_diagonals = diagonals | queen << rows[depth, RISING] | queen << rows[depth, FALLING]
         new_columns = columns | lowest_bit(queen) << COLUMN_BITS * depth
         if depth == last:
             if count < len(found):
@@ -80,24 +89,25 @@ def _search(shifts: Array, wanted: ColumnSets, first_row: int, stack: Array, fou
                 found[count, 1] = new_columns | np.int64(wanted.group[used | queen]) << GROUP_SHIFT
             count += 1
             continue
-        attacked = new_diagonals >> shifts[depth + 1, 0] | new_diagonals >> shifts[depth + 1, 1]
-        below = wanted.next_columns[used | queen] & ~attacked
+        next_row = unsigned(depth + 1)
+        attacked = new_diagonals >> rows[next_row, RISING] | new_diagonals >> rows[next_row, FALLING]
+        below = wanted.next_columns[unsigned(used | queen)] & rows[next_row, ALLOWED] & ~attacked
         if below:
             stack[depth, 0], stack[depth, 1], stack[depth, 2], stack[depth, 3] = free, diagonals, used, columns
             depth, free, diagonals, used, columns = depth + 1, below, new_diagonals, used | queen, new_columns
 
 
 @kernel
-def list_placements(shifts: Array, wanted: ColumnSets, first_row: int, room: int) -> Placements:
+def list_placements(rows: Array, wanted: ColumnSets, first_row: int, room: int) -> Placements:
     """Every placement on these rows and a wanted column set, with the first queen in `first_row`.
 
     `room` is a guess at their number; a guess too low costs a second search.
     """
-    stack = np.empty((len(shifts), 4), np.int64)
+    stack = np.empty((len(rows), 4), np.int64)
     while True:
         found = np.empty((room + 1, 2), np.int64)
         found[0, 0] = found[0, 1] = 0  # the one placement of no queens
-        count = _search(shifts, wanted, first_row, stack, found) if len(shifts) else 1
+        count = _search(rows, wanted, first_row, stack, found) if len(rows) else 1
         if count <= room:
             break
         room = count

@@ -15,7 +15,7 @@ import numpy as np
 
 from nqueens_core.compiled.compiler import Array, helper, kernel, signed, unsigned
 from nqueens_core.compiled.lanes import WORD, WORDS, Width, load, lowest_bit, store
-from nqueens_core.counting.color_split.join.placements import COLUMN_BITS, GROUP_SHIFT, Placements
+from nqueens_core.counting.color_split.join.placements import COLUMN_BITS, FALLING, GROUP_SHIFT, RISING, Placements
 from nqueens_core.counting.color_split.join.sieve import SieveIndex, index_by_sieve, select
 
 COLUMNS = 1 << COLUMN_BITS
@@ -46,19 +46,19 @@ def group_of(term: int) -> int:
 
 
 @helper
-def _link(columns: Array, shifts: Array, parts: int, planes: int, nodes: Array, trie: Array, terms: Array) -> int:
+def _link(columns: Array, rows: Array, parts: int, planes: int, nodes: Array, trie: Array, terms: Array) -> int:
     """Walk each part of each probe down a trie, adding nodes as needed. Returns their number, or 0 if out of room."""
-    rows, count = len(shifts), planes
-    for row in range(rows):
+    count = planes
+    for row in range(len(rows)):
         for column in range(COLUMNS):  # columns that the board lacks are never looked up
-            rising, falling = min(shifts[row, 0] + column, planes - 1), min(shifts[row, 1] + column, planes - 1)
+            rising, falling = min(rows[row, RISING] + column, planes - 1), min(rows[row, FALLING] + column, planes - 1)
             nodes[0, count] = rising | falling << NODE_BITS | count << 2 * NODE_BITS
             nodes[1, count] = 1 << rising | 1 << falling
             count += 1
     for probe in range(len(columns)):
         terms[probe] = columns[probe] >> GROUP_SHIFT << 3 * NODE_BITS
     for part in range(parts):
-        first, stop = part * rows // parts, (part + 1) * rows // parts
+        first, stop = part * len(rows) // parts, (part + 1) * len(rows) // parts
         for probe in range(len(columns)):
             node = planes - 1  # a part with no rows fits every placement
             for row in range(first, stop):
@@ -80,7 +80,7 @@ def _link(columns: Array, shifts: Array, parts: int, planes: int, nodes: Array, 
 
 
 @kernel
-def prepare_probes(placements: Placements, shifts: Array, parts: int, sieve: Array, planes: int) -> Probes:
+def prepare_probes(placements: Placements, rows: Array, parts: int, sieve: Array, planes: int) -> Probes:
     terms = np.empty(len(placements.columns), np.int64)
     room, count = 512, 0
     while count == 0:
@@ -88,7 +88,7 @@ def prepare_probes(placements: Placements, shifts: Array, parts: int, sieve: Arr
         if room > 1 << NODE_BITS:
             raise OverflowError("more nodes than a term can name")
         nodes = np.empty((2, room), np.int64)  # their terms, and the diagonals that they cover
-        count = _link(placements.columns, shifts, parts, planes, nodes, np.zeros((room, COLUMNS), np.int32), terms)
+        count = _link(placements.columns, rows, parts, planes, nodes, np.zeros((room, COLUMNS), np.int32), terms)
     return Probes(
         Terms(nodes[0][planes:count], index_by_sieve(nodes[1][planes:count], sieve)),
         terms,

@@ -16,7 +16,7 @@ from nqueens_core.compiled.lanes import LANES, SQUARE, WORD, WORDS, Width
 from nqueens_core.counting.color_split.block import ANY_COLUMN, Block
 from nqueens_core.counting.color_split.join.batches import BATCH, assign_by_group, assign_freely, pack
 from nqueens_core.counting.color_split.join.dense_sweep import dense_sweep
-from nqueens_core.counting.color_split.join.placements import Placements, column_sets, list_placements, row_shifts
+from nqueens_core.counting.color_split.join.placements import Placements, column_sets, describe_rows, list_placements
 from nqueens_core.counting.color_split.join.probes import prepare_probes
 from nqueens_core.counting.color_split.join.sieve import choose_sieve, count_supersets, index_by_sieve, patterns_of
 from nqueens_core.counting.color_split.join.sparse_sweep import sparse_sweep
@@ -43,15 +43,15 @@ class _Quarter:
 
     def __init__(self, block: Block, rows: list[int], row_parity: int, columns: list[int], column_parity: int) -> None:
         self.queens = rows[0].bit_count()
-        self.shifts = [row_shifts(block.n, row_set, row_parity, column_parity) for row_set in rows]
+        self.rows = describe_rows(block, rows, row_parity, column_parity)
         self.columns = column_sets(columns, block.lines(column_parity))
 
     def placements(self, row_set: int, first_queen_in: int = ANY_COLUMN) -> Placements:
-        return list_placements(self.shifts[row_set], self.columns, first_queen_in, _FIRST_GUESS)
+        return list_placements(self.rows[row_set], self.columns, first_queen_in, _FIRST_GUESS)
 
     def all_placements(self) -> tuple[Array, Array]:
         """The size of each group, and the diagonals of every placement."""
-        lists = [self.placements(row_set)[:2] for row_set in range(len(self.shifts))]
+        lists = [self.placements(row_set)[:2] for row_set in range(len(self.rows))]
         return np.concatenate([np.diff(starts) for starts, _ in lists]), np.concatenate([found for _, found in lists])
 
 
@@ -66,7 +66,7 @@ class _Color:
         self.probing, self.width, self.planes = probing, width, min(2 * n + 1, WORD)
 
         sizes, diagonals = packed.all_placements()
-        typical = probing.placements(len(probing.shifts) // 2).diagonals
+        typical = probing.placements(len(probing.rows) // 2).diagonals
         size = min((len(diagonals) // BATCH).bit_length() + (3 if sparse else 1), _LARGEST_SIEVE)
         self.sieve = choose_sieve(diagonals, typical, size)
         probes_left = count_supersets(patterns_of(~typical, self.sieve), size)
@@ -84,7 +84,7 @@ class _Color:
     def fill(self, table: Array, row_set: int, first_queen_in: int = ANY_COLUMN) -> None:
         """table[packed row set, packed column set, probe column set] = the placements of this color."""
         placements = self.probing.placements(row_set, first_queen_in)
-        probes = prepare_probes(placements, self.probing.shifts[row_set], self.parts, self.sieve, self.planes)
+        probes = prepare_probes(placements, self.probing.rows[row_set], self.parts, self.sieve, self.planes)
         values = _reused("nodes", ((self.planes + len(probes.nodes.terms)) * WORDS,), np.int64)
         table.fill(0)
         self.sweep(self.batches, probes, values, table.reshape(-1, table.shape[-1]), self.width)

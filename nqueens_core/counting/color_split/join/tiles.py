@@ -35,7 +35,7 @@ def _part(length: int, parts: int, index: int) -> range:
     return range(length * index // parts, length * (index + 1) // parts)
 
 
-def _cut(sets: Sequence[int], most: int) -> Tiles:
+def cut(sets: Sequence[int], most: int) -> Tiles:
     parts = -(-len(sets) // most)
     return [[sets[i] for i in _part(len(sets), parts, index)] for index in range(parts)]
 
@@ -64,14 +64,12 @@ class Family(ABC):
     packed_parity = 0
     first_queen_in: tuple[int, ...] = (ANY_COLUMN,)
 
-    def __init__(self, n: int, even_queens: int, odd_queens: int) -> None:
+    def __init__(self, n: int, even_queens: int, odd_queens: int, given: Sequence[int] = (0, 0, 0, 0)) -> None:
+        """`given` is how many queens have no choice of square, in white's even and odd rows and then in black's."""
         self.n, self.evens, self.odds = n, (n + 1) // 2, n // 2
-        self.placements = [
-            typical_placements(self.evens, even_queens),
-            typical_placements(self.odds, odd_queens),
-            typical_placements(self.evens, self.evens - even_queens),
-            typical_placements(self.odds, self.odds - odd_queens),
-        ]
+        queens = even_queens, odd_queens, self.evens - even_queens, self.odds - odd_queens
+        self.to_place = [max(0, total - fixed) for total, fixed in zip(queens, given, strict=True)]
+        self.placements = list(map(typical_placements, [self.evens, self.odds] * 2, self.to_place))
         self.tile_size = max(1, min(LARGEST_TILE, math.isqrt(MOST_PACKED // max(self.placements))))
         self.probe_tiles = max(1, min(MOST_PROBE_SETS, MOST_PROBES // max(self.placements)) // self.tile_size)
 
@@ -130,7 +128,7 @@ class _EvenBoard(Family):
         super().__init__(n, queens, queens)
         self.balanced = 4 * queens == n
         sets = _sets(self.evens, queens)
-        tiles = _cut(sets[: len(sets) // 2] if self.balanced else sets, self.tile_size)
+        tiles = cut(sets[: len(sets) // 2] if self.balanced else sets, self.tile_size)
         if self.balanced:
             tiles = [[lines ^ flip for lines in tile] for tile in tiles for flip in (0, (1 << self.evens) - 1)]
         self.even_rows = self.packed_columns = tiles
@@ -162,8 +160,8 @@ class _OddBoard(Family):
     def __init__(self, n: int, even_queens: int, odd_queens: int) -> None:
         super().__init__(n, even_queens, odd_queens)
         even_sets = _one_of_each_mirror_pair(_sets(self.evens, even_queens), self.evens)
-        self.even_rows = self.packed_columns = _cut(even_sets, self.tile_size)
-        self.odd_rows = self.probe_columns = _cut(_sets(self.odds, odd_queens), self.tile_size)
+        self.even_rows = self.packed_columns = cut(even_sets, self.tile_size)
+        self.odd_rows = self.probe_columns = cut(_sets(self.odds, odd_queens), self.tile_size)
 
     def tiles_under(self, even: int) -> tuple[int, int, int]:
         return len(self.odd_rows), even + 1, len(self.probe_columns)
@@ -190,12 +188,12 @@ class _FirstQueenMarked(Family):
         self.packed_parity = packed_parity
         self.packed_lines = self.odds if packed_parity else self.evens
         packed = _sets(self.packed_lines, even_queens)
-        self.even_rows = _cut([rows for rows in _sets(self.evens, even_queens) if not rows & 1], self.tile_size)
-        self.odd_rows = _cut(_sets(self.odds, odd_queens), self.tile_size)
-        self.packed_columns = _cut(
+        self.even_rows = cut([rows for rows in _sets(self.evens, even_queens) if not rows & 1], self.tile_size)
+        self.odd_rows = cut(_sets(self.odds, odd_queens), self.tile_size)
+        self.packed_columns = cut(
             _one_of_each_mirror_pair(packed, self.packed_lines) if n % 2 else packed, self.tile_size
         )
-        self.probe_columns = _cut(_sets(n - self.packed_lines, odd_queens), self.tile_size)
+        self.probe_columns = cut(_sets(n - self.packed_lines, odd_queens), self.tile_size)
         self.first_queen_in = tuple(
             sum(1 << column // 2 for column in {distance, n - 1 - distance} if column % 2 != packed_parity)
             for distance in range(self.evens)
@@ -208,7 +206,7 @@ class _FirstQueenMarked(Family):
         return 1 if self.n % 2 and line_set == reverse(line_set, self.packed_lines) else 2
 
 
-def _sizes(n: int, packed_parity: int = 0) -> Iterator[tuple[int, int]]:
+def quarter_sizes(n: int, packed_parity: int = 0) -> Iterator[tuple[int, int]]:
     """How many even and odd rows white can have, so that black is left as many columns as rows of each kind."""
     for odd_queens in range(n // 2 + 1):
         even_queens = odd_queens + (0 if packed_parity else n % 2)
@@ -220,9 +218,9 @@ def _sizes(n: int, packed_parity: int = 0) -> Iterator[tuple[int, int]]:
 
 def families(n: int) -> list[Family]:
     if n % 2 or n == 0:  # the mirror image of the empty board is the same solution
-        return [_OddBoard(n, *sizes) for sizes in _sizes(n)]
-    return [_EvenBoard(n, queens) for queens, _ in _sizes(n) if 4 * queens >= n]
+        return [_OddBoard(n, *sizes) for sizes in quarter_sizes(n)]
+    return [_EvenBoard(n, queens) for queens, _ in quarter_sizes(n) if 4 * queens >= n]
 
 
 def marked_families(n: int) -> list[Family]:
-    return [_FirstQueenMarked(n, *sizes, parity) for parity in range(1 + n % 2) for sizes in _sizes(n, parity)]
+    return [_FirstQueenMarked(n, *sizes, parity) for parity in range(1 + n % 2) for sizes in quarter_sizes(n, parity)]

@@ -1,12 +1,15 @@
 import random
+from itertools import product
 
 import numpy as np
 import oracle
 import pytest
 
+from nqueens_core import Board
 from nqueens_core.compiled.lanes import width_of
 from nqueens_core.counting.color_split import twin
 from nqueens_core.counting.color_split.block import Block
+from nqueens_core.counting.color_split.board_plan import allowed_squares, plan_for
 from nqueens_core.counting.color_split.join import backend, search
 from nqueens_core.counting.color_split.join.plans import ColorSplit, ColorSplitByFirstRow
 from nqueens_core.counting.registry import JOIN
@@ -59,6 +62,18 @@ def test_cut_down_units_of_large_boards_equal_the_scalar_twin(kind, n):
             assert list(counts) == twin.count(block)
             total += sum(counts)
     assert total > 0
+
+
+@pytest.mark.parametrize("n", [19, 24, 27, 32])
+def test_cut_down_units_with_blocked_squares_equal_the_scalar_twin(n):
+    rng = random.Random(n)
+    blocked = rng.sample(list(product(range(1, n), repeat=2)), n)
+    plan = plan_for(allowed_squares(Board(n, [(0, 4)], blocked=blocked)))
+    blocks = [plan.describe(rng.randrange(plan.units)).cut_down(1 if n > 24 else 3, 20) for _ in range(4)]
+    backend.prepare()
+    counts = [list(backend.count(block)) for block in blocks]
+    assert counts == [twin.count(block) for block in blocks]
+    assert any(map(sum, counts))
 
 
 def test_lanes_that_would_overflow_are_counted_in_steps():
