@@ -33,13 +33,19 @@ def quarter_turned(columns):
     return [column for _, column in turned]
 
 
-def classes(boards):
+def canonical(boards):
+    """The least image of each class, in order."""
+
     def images(columns):
         for _ in range(4):
             columns = quarter_turned(columns)
             yield from (tuple(columns), tuple(reversed(columns)))
 
-    return len({min(images(columns)) for columns in boards})
+    return sorted(map(list, {min(images(columns)) for columns in boards}))
+
+
+def classes(boards):
+    return len(canonical(boards))
 
 
 def one_color_placements(rows, columns, color):

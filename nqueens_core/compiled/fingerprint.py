@@ -1,9 +1,9 @@
-"""Names the counting code by its content."""
+"""Names the searches' code by its content."""
 
 import hashlib
 from pathlib import Path
 
-_FOLDERS = "compiled", "counting"
+_FOLDERS = "compiled", "counting", "solving"
 
 
 def _hash_sources() -> str:

@@ -2,7 +2,9 @@
 
 import logging
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
 from contextlib import closing
+from itertools import islice
 
 from jobs.commands import options as shared
 from jobs.commands.boards import board_input
@@ -10,14 +12,19 @@ from jobs.errors import DONE, FAILED, UNDECIDED
 from jobs.workers.dispatch import dispatch
 from jobs.workers.local_pool import LocalPool, usable_cpus
 from jobs.workers.tasks import Task
-from nqueens_core import Board, OutOfTime, count_solutions, find_solution, iter_solutions
-from nqueens_core.counting.job import Job
-from nqueens_core.counting.registry import METHODS, backend_of
+from nqueens_core import Board, OutOfTime, find_solution, random_solution
+from nqueens_core.counting.backend import Backend
+from nqueens_core.counting.plan import Plan
 from nqueens_core.drawing import FORMS, check_form
 from nqueens_core.errors import InputError
-from nqueens_core.solving import Deadline
+from nqueens_core.solving.counting import add_up_here, count_with, forecast_seconds
+from nqueens_core.solving.deadline import Deadline
+from nqueens_core.solving.start import as_board
 
 log = logging.getLogger(__name__)
+
+MOST_PAIRS_NAMED = 10
+SECONDS_TO_START_WORKERS = 1.0
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,8 +34,24 @@ def add_arguments(parser: ArgumentParser) -> None:
     what = parser.add_mutually_exclusive_group()
     what.add_argument("--all", action="store_true", help="print every solution, in lexicographic order")
     what.add_argument("--count", action="store_true", help="print the number of solutions")
+    what.add_argument("--random", action="store_true", help="print a random solution")
+    parser.add_argument(
+        "--fundamental",
+        action="store_true",
+        help="with --all or --count: only one of the solutions that are rotations or reflections of each other",
+    )
+    parser.add_argument("--seed", type=int, metavar="S", help="with --random: the same seed gives the same solution")
     parser.add_argument("--format", type=str.lower, choices=FORMS, default="grid")
     parser.add_argument("--time-limit", type=shared.seconds, metavar="SECONDS", help="then give up, with exit 3")
+
+
+def _check_options(options: Namespace) -> None:
+    if options.fundamental and not (options.all or options.count):
+        raise InputError("--fundamental needs --all or --count")
+    if options.seed is not None and not options.random:
+        raise InputError("--seed needs --random")
+    if options.all and options.format == "svg":
+        raise InputError("an SVG file holds one board; leave out --all")
 
 
 def _board(options: Namespace) -> Board:
@@ -36,44 +59,69 @@ def _board(options: Namespace) -> Board:
     if len(sizes) > 1:
         raise InputError(f"the size is given as both {options.size} and {options.n}")
     if options.board is not None:
-        return board_input.read_board(options.board, next(iter(sizes), None), options.base)
+        return board_input.read_board(options.board, options, next(iter(sizes), None))
     if not sizes:
         raise InputError("give a size N, or --board FILE")
     return Board(*sizes)
 
 
-def _count(board: Board, options: Namespace) -> int:
-    if options.piece == "rook" or board.squares or board.blocked or board.n < METHODS["color-split"].fastest_from:
-        return count_solutions(board, options.piece, time_limit=options.time_limit)
-    # Workers use every core, and can be stopped in the middle of a unit when time is up.
-    plan, deadline, total = Job.choose("queen", board.n).plans["solutions"], Deadline(options.time_limit), 0
+def _name_conflicts(board: Board, piece: str) -> None:
+    conflicts = board.count_conflicts(piece)
+    if not conflicts:
+        return
+    log.error("The given %ss attack each other. Squares are (row, column), from 0:", piece)
+    for first, second in sorted(islice(board.iter_conflicts(piece), MOST_PAIRS_NAMED)):
+        log.error("%s attacks %s", first, second)
+    if conflicts > MOST_PAIRS_NAMED:
+        log.error("and %s more", f"{conflicts - MOST_PAIRS_NAMED:,}")
+
+
+def _add_up_on_every_core(plan: Plan, backend: Backend, deadline: Deadline) -> int:
+    """Workers can also be stopped in the middle of a long unit when time is up."""
+    if forecast_seconds(plan) < SECONDS_TO_START_WORKERS:
+        return add_up_here(plan, backend, deadline)
+    total = 0
     with closing(LocalPool(usable_cpus())) as pool:
-        for results in dispatch(pool, (Task(plan, unit, backend_of(plan)) for unit in range(plan.units))):
+        for results in dispatch(pool, (Task(plan, unit, backend) for unit in range(plan.units))):
             deadline.check()
             total += sum(sum(result.counts) for _, result in results)
     return total
 
 
-def _print_solutions(board: Board, options: Namespace) -> bool:
-    check_form(options.format, board.n)
-    if options.all and options.format == "svg":
-        raise InputError("an SVG file holds one board; leave out --all")
-    if options.all:
-        solutions = iter_solutions(board, options.piece, time_limit=options.time_limit)
+def _all_as_text(board: Board, options: Namespace) -> Iterable[str]:
+    from nqueens_core.solving.batches import iter_batches
+    from nqueens_core.solving.text import iter_text
+
+    batches = iter_batches(board, options.piece, options.fundamental, Deadline(options.time_limit))
+    return iter_text(batches, board, options.format, options.piece)
+
+
+def _one_as_text(board: Board, options: Namespace) -> Iterable[str]:
+    if options.random:
+        solution = random_solution(board, options.piece, seed=options.seed, time_limit=options.time_limit)
     else:
-        solutions = filter(None, [find_solution(board, options.piece, time_limit=options.time_limit)])
+        solution = find_solution(board, options.piece, time_limit=options.time_limit)
+    return [] if solution is None else [solution.to_text(options.format, options.piece) + "\n"]
+
+
+def _print_solutions(board: Board, options: Namespace) -> bool:
     found = False
-    for solution in solutions:
-        print("\n" * (found and options.format == "grid") + solution.to_text(options.format, options.piece), flush=True)
+    for text in (_all_as_text if options.all else _one_as_text)(board, options):
+        print(text, end="", flush=True)
         found = True
     return found
 
 
 def execute(options: Namespace) -> int:
-    board = _board(options)
+    _check_options(options)
+    board = as_board(_board(options), options.piece, options.fundamental)
+    if not options.count:
+        check_form(options.format, board.n)
+    _name_conflicts(board, options.piece)
     try:
         if options.count:
-            print(_count(board, options))
+            deadline = Deadline(options.time_limit)
+            print(count_with(_add_up_on_every_core, board, options.piece, options.fundamental, deadline))
         elif not _print_solutions(board, options):
             log.error("No solution.")
             return FAILED

@@ -6,7 +6,15 @@ import oracle
 import pytest
 from support import ROOT
 
-from nqueens_core import Board, OutOfTime, count_solutions, find_solution, iter_solutions
+from nqueens_core import (
+    Board,
+    OutOfTime,
+    count_solutions,
+    find_solution,
+    iter_solutions,
+    random_solution,
+    solution_array,
+)
 
 
 @pytest.mark.parametrize("piece", ["queen", "rook"])
@@ -19,8 +27,9 @@ def test_completions_equal_the_oracle(piece):
         board, expected = Board(n, given, blocked=blocked), oracle.solutions(n, piece, given, blocked)
         assert [solution.columns() for solution in iter_solutions(board, piece)] == expected
         assert count_solutions(board, piece) == len(expected)
-        found = find_solution(board, piece)
-        assert found.columns() in expected if expected else found is None
+        assert solution_array(board, piece).tolist() == expected
+        for found in (find_solution(board, piece), random_solution(board, piece, seed=n)):
+            assert found.columns() in expected if expected else found is None
         solvable += bool(expected)
     assert 100 < solvable < 290
 
@@ -53,7 +62,11 @@ def test_thousands_of_rows():
 
 def test_out_of_time_is_not_no_solution():
     pigeonholes = Board(40, blocked=product(range(20), range(21)))  # 20 rows share 19 columns
-    for search in (find_solution, count_solutions, lambda *given, **limit: list(iter_solutions(*given, **limit))):
+
+    def list_all(*given, **limit):
+        return list(iter_solutions(*given, **limit))
+
+    for search in (find_solution, random_solution, count_solutions, list_all):
         with pytest.raises(OutOfTime):
             search(pigeonholes, time_limit=0.1)
 
@@ -65,6 +78,13 @@ def test_out_of_time_is_not_no_solution():
         lambda: count_solutions(1001, "rook"),
         lambda: find_solution(1_000_001),
         lambda: iter_solutions(10_001),
+        lambda: random_solution(10_001),
+        lambda: solution_array(22),
+        lambda: solution_array(22, fundamental=True),
+        lambda: solution_array(100),
+        lambda: solution_array(16, "rook"),
+        lambda: solution_array(Board(24, [(0, 7)])),
+        lambda: solution_array(Board(3000, [(0, 7)])),
     ],
 )
 def test_limits_are_refused_at_once(mistake):

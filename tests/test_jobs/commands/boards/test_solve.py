@@ -4,7 +4,7 @@ import oracle
 import pytest
 from support import QUEENS, command, nqueens, refused
 
-from nqueens_core import Board
+from nqueens_core import Board, random_solution
 
 
 @pytest.mark.parametrize("form", ["grid", "columns", "matrix", "fen"])
@@ -19,19 +19,6 @@ def test_a_large_board():
     nqueens("check", "-", input=board)
 
 
-def test_a_missing_queen_is_no_solution():
-    report = nqueens("check", "-", "--n", 8, input="b4 c6 a2 d8 e3 f1 g7", exits=1).stdout
-    assert report == "Not a solution: 7 queens on 8x8, no conflict, 1 queen missing.\n"
-
-
-def test_attacking_pairs_are_named():
-    report = nqueens("check", "-", input="0 1 2 3", exits=1).stdout
-    assert "a4 (0, 0) attacks d1 (3, 3)" in report
-    assert report.count("attacks") == 6
-    nqueens("check", "-", "--piece", "rook", input="0 1 2 3")
-    assert "and 49,994,900 more" in nqueens("check", "-", input="0 " * 10_000, exits=1).stdout
-
-
 def test_completing_a_file(tmp_path):
     (tmp_path / "board").write_bytes(b"\xef\xbb\xbfletting n = 8\r\nletting init = [[4, 1], [3, 3]]")
     listed = nqueens("solve", "--board", tmp_path / "board", "--all").stdout.split("\n\n")
@@ -41,11 +28,36 @@ def test_completing_a_file(tmp_path):
 
 def test_counts_and_no_solution():
     assert nqueens("solve", 3, "--count").stdout == "0\n"
-    assert nqueens("solve", 16, "--count").stdout == f"{QUEENS[16]}\n"
+    assert nqueens("solve", 8, "--count", "--fundamental").stdout == "12\n"
     assert nqueens("solve", 3, exits=1).stdout == nqueens("solve", 3, "--all", exits=1).stdout == ""
 
 
-@pytest.mark.parametrize("arguments", [(30, "--count"), (100, "--all")])
+def test_workers_count_a_board_with_blocked_squares():
+    """Only the left half of the first row is open, which leaves one solution of each mirror pair."""
+    blocks = [[1, column] for column in range(10, 19)]
+    counted = nqueens("solve", "--board", "-", "--count", input=f"letting n = 18\nletting blocks = {blocks}")
+    assert counted.stdout == f"{QUEENS[18] // 2}\n"
+
+
+def test_fundamental_and_random_solutions():
+    listed = nqueens("solve", 8, "--all", "--fundamental", "--format", "columns").stdout.splitlines()
+    assert [list(map(int, line.split())) for line in listed] == oracle.canonical(oracle.solutions(8))
+    assert nqueens("solve", 30, "--random", "--seed", 5).stdout == f"{random_solution(30, seed=5)}\n"
+
+
+@pytest.mark.parametrize(("mode", "exits", "output"), [("--random", 1, ""), ("--count", 0, "0\n")])
+def test_given_pieces_that_attack_each_other_are_named(mode, exits, output):
+    board = "letting n = 8\nletting init = [[0, 0], [1, 4], [3, 3]]"
+    ended = nqueens("solve", "--board", "-", mode, input=board, exits=exits)
+    assert ended.stdout == output
+    assert [line for line in ended.stderr.splitlines() if " attacks " in line] == ["(0, 0) attacks (3, 3)"]
+
+
+def test_only_the_first_attacking_pairs_are_named():
+    assert "and 49,994,990 more" in nqueens("solve", "--board", "-", "--count", input="0 " * 10_000).stderr
+
+
+@pytest.mark.parametrize("arguments", [(30, "--count"), (40, "--all"), (100, "--all")])
 def test_the_time_limit(arguments):
     assert "Ran out of time" in nqueens("solve", *arguments, "--time-limit", 0.5, exits=3).stderr
 
@@ -68,16 +80,11 @@ def test_a_reader_that_stops_early_ends_it_quietly():
         ("solve 5000", "--format columns"),
         ("solve 8 --all --format svg", "one board"),
         ("solve 8 --time-limit 0", "positive"),
-        ("check absent", "cannot read absent"),
-        ("check empty", "empty"),
-        ("check ragged", "ragged: line 2"),
-        ("check utf16", "UTF-8"),
-        ("check huge", "64 MiB"),
+        ("solve 8 --fundamental", "needs --all"),
+        ("solve 8 --seed 1", "needs --random"),
+        ("solve 8 --random --all", "not allowed"),
+        ("solve --board - --all --fundamental", "only an empty board"),
     ],
 )
-def test_bad_input(arguments, cause, tmp_path):
-    for name, data in {"empty": b"", "ragged": b"0 1\n0\n", "utf16": "1 3 0 2".encode("utf-16")}.items():
-        (tmp_path / name).write_bytes(data)
-    with open(tmp_path / "huge", "wb") as file:
-        file.truncate(65 << 20)
-    assert cause in refused(*arguments.split(), cwd=tmp_path)
+def test_bad_input(arguments, cause):
+    assert cause in refused(*arguments.split(), input="letting n = 8\nletting init = [[0, 0], [1, 1]]")

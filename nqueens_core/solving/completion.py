@@ -2,9 +2,10 @@
 
 Only the open rows and columns take part. Lines 0..m-1 are the open rows, lines m..2m-1 the open columns,
 and a square is where a row line crosses a column line. The search stops every few milliseconds with its
-stack intact, so that its caller can keep time and hand out solutions one by one.
+stack intact, so that its caller can keep time and hand out solutions as they come.
 """
 
+import math
 from functools import cache
 from typing import NamedTuple
 
@@ -13,11 +14,14 @@ import numpy as np
 from nqueens_core.board import Board
 from nqueens_core.compiled.compiler import Array, helper, kernel
 from nqueens_core.compiled.startup import make_ready
-from nqueens_core.position import Square
+from nqueens_core.solving.start import open_lines
 
-WORK_A_TURN = 200_000  # placing a piece costs one for each open row
+STEPS_A_TURN = 200_000  # placing a piece takes one for each open row
+SAMPLED_PATHS = 256
+ENDLESS = 1e30  # placements at one depth: no search gets through so many
 FINISHED = -1
 LINE, ACROSS, RANK = range(3)  # the columns of the stack
+_NO_ROOM = np.empty((0, 0), np.int64)
 
 
 class _State(NamedTuple):
@@ -121,13 +125,18 @@ def _count_free(state: _State) -> None:
 
 
 @kernel
-def _advance(state: _State, work: int, stop_at_solution: bool) -> int:
-    """Search until the work is spent, and return the number of solutions met."""
+def _advance(state: _State, steps: int, found: Array) -> int:
+    """Search until the steps are spent, and return the number of solutions met.
+
+    If `found` has rows, it gets each solution's board column for each open row, and the search stops when it is full.
+    """
     stack, depth, solutions = state.stack, state.depth[0], 0
-    while work > 0 and depth != FINISHED:
+    while steps > 0 and depth != FINISHED:
         if depth == len(stack):
+            for i in range(depth if len(found) else 0):
+                found[solutions, state.lines[0, i]] = state.place[state.lines[1, i]]
             solutions, depth = solutions + 1, depth - 1
-            if stop_at_solution:
+            if solutions == len(found):
                 break
             continue
         if stack[depth, RANK] < 0:
@@ -140,9 +149,39 @@ def _advance(state: _State, work: int, stop_at_solution: bool) -> int:
             continue
         stack[depth, ACROSS] = stack[depth, RANK] % len(state.free)
         _set_piece(state, depth, True)
-        work, depth = work - (len(stack) - depth), depth + 1
+        steps, depth = steps - (len(stack) - depth), depth + 1
     state.depth[0] = depth
     return solutions
+
+
+@kernel
+def _sample(state: _State, draws: Array) -> tuple[float, float]:
+    """Knuth's estimate of the search's steps and solutions, from one random path for each row of `draws`.
+
+    A piece on the path stands for as many as the product of the numbers of choices that led to it.
+    """
+    stack, steps, solutions = state.stack, 0.0, 0.0
+    for path in range(len(draws)):
+        depth, weight = 0, 1.0
+        while depth < len(stack):
+            line = stack[depth, LINE] = _choose_line(state, depth)
+            weight *= state.free[line]
+            if weight == 0:
+                break
+            if weight > ENDLESS:
+                return math.inf, math.inf
+            to_skip = draws[path, depth] % state.free[line]
+            for across in state.lines[int(line < len(stack)), depth:]:
+                to_skip -= _is_free(state, min(line, across), max(line, across))
+                if to_skip < 0:
+                    stack[depth, ACROSS] = across
+                    break
+            _set_piece(state, depth, True)
+            steps, depth = steps + weight * (len(stack) - depth), depth + 1
+        solutions += weight
+        for placed in range(depth - 1, -1, -1):
+            _set_piece(state, placed, False)
+    return steps / len(draws), solutions / len(draws)
 
 
 def _start(board: Board, piece: str, rows: list[int], columns: list[int], in_order: bool) -> _State:
@@ -176,7 +215,7 @@ def _start(board: Board, piece: str, rows: list[int], columns: list[int], in_ord
 @cache
 def _prepare() -> None:
     lines = list(range(6))
-    make_ready("completion", lambda: _advance(_start(Board(6), "queen", lines, lines, False), 10_000, False) == 4)
+    make_ready("completion", lambda: _advance(_start(Board(6), "queen", lines, lines, False), 10_000, _NO_ROOM) == 4)
 
 
 class Search:
@@ -195,18 +234,41 @@ class Search:
         if seed is not None:
             shuffle = np.random.default_rng(seed).permutation
             rows, columns = shuffle(rows).tolist(), shuffle(columns).tolist()
-        self._state = _start(board, piece, rows, columns, in_order)
-        self.turns_to_fill_the_board = 1 + len(rows) ** 2 * 2 // 3 // WORK_A_TURN  # and to backtrack a while
+        self.rows, self._state = rows, _start(board, piece, rows, columns, in_order)
+        self.turns_to_fill_the_board = 1 + len(rows) ** 2 * 2 // 3 // STEPS_A_TURN  # and to backtrack a while
 
     @property
     def is_finished(self) -> bool:
         return bool(self._state.depth[0] == FINISHED)
 
-    def advance(self, stop_at_solution: bool) -> int:
+    def count_some(self) -> int:
         """Take one turn, and return the number of solutions met."""
-        return _advance(self._state, WORK_A_TURN, stop_at_solution)
+        return _advance(self._state, STEPS_A_TURN, _NO_ROOM)
 
-    def squares(self) -> list[Square]:
-        """The pieces that the search has added, just after it stopped at a solution."""
-        lines = np.sort(self._state.stack[:, [LINE, ACROSS]], axis=1)
-        return [(row, column) for row, column in self._state.place[lines].tolist()]
+    def list_some(self, most: int) -> Array:
+        """Take one turn, or less if it meets `most` solutions. Returns each as the columns of the pieces in `rows`."""
+        found = np.empty((most, len(self.rows)), np.int64)
+        return found[: _advance(self._state, STEPS_A_TURN, found)]
+
+
+class Forecast(NamedTuple):
+    """Of a whole search. Both are infinite if it could never be finished."""
+
+    steps: float
+    solutions: float
+
+
+@cache
+def _prepare_forecast() -> None:
+    def forecasts_six_rooks() -> bool:  # whose paths are all alike, so that any sample is exact
+        return _sample(_start(Board(6), "rook", *open_lines(Board(6)), False), np.ones((1, 6), np.int64))[1] == 720
+
+    make_ready("forecast", forecasts_six_rooks)
+
+
+def forecast(board: Board, piece: str) -> Forecast:
+    """For a board with no conflict. It is right on average, and the same every time."""
+    _prepare_forecast()
+    rows, columns = open_lines(board)
+    draws = np.random.default_rng(0).integers(1 << 62, size=(SAMPLED_PATHS, len(rows)))
+    return Forecast(*_sample(_start(board, piece, rows, columns, False), draws))

@@ -1,0 +1,95 @@
+"""Counts solutions in whichever way is fastest for the board."""
+
+import math
+from collections.abc import Callable
+
+from nqueens_core.board import Board
+from nqueens_core.counting.backend import Backend
+from nqueens_core.counting.classes import queen_classes, rook_classes
+from nqueens_core.counting.color_split.board_plan import allowed_squares, plan_for
+from nqueens_core.counting.job import Job
+from nqueens_core.counting.plan import Plan
+from nqueens_core.counting.registry import JOIN, backend_of
+from nqueens_core.limits import MOST_COUNTED
+from nqueens_core.solving.deadline import Deadline
+from nqueens_core.solving.start import as_board, check_searchable, is_empty, open_lines
+
+# What a step of the completion search takes on the typical core of `Stratum.work`: n=16 with a queen
+# on (0, 7) is 107 million steps, and took 5.9 s. Like the next, it only chooses between two exact counts.
+SECONDS_A_STEP = 55e-9
+# A completion search shorter than this is not worth loading the color split's kernels for.
+SECONDS_TO_LOAD_THE_JOIN = 0.2
+
+PlanAdder = Callable[[Plan, Backend, Deadline], int]
+
+
+def count_solutions(
+    start: int | Board, piece: str = "queen", *, fundamental: bool = False, time_limit: float | None = None
+) -> int:
+    """How many solutions keep the pieces of `start`. It uses one core; `nqueens solve --count` uses them all.
+
+    With `fundamental`, those that a rotation or a reflection turns into each other count as one.
+    """
+    return count_with(add_up_here, start, piece, fundamental, Deadline(time_limit))
+
+
+def forecast_seconds(plan: Plan) -> float:
+    return sum(stratum.units * stratum.work for stratum in plan.strata)
+
+
+def add_up_here(plan: Plan, backend: Backend, deadline: Deadline) -> int:
+    backend.prepare()
+    total = 0
+    for unit in range(plan.units):
+        deadline.check()
+        total += sum(backend.count(plan, unit))
+    return total
+
+
+def count_with(add_up: PlanAdder, start: int | Board, piece: str, fundamental: bool, deadline: Deadline) -> int:
+    """As `count_solutions`, with `add_up` to count the units of a plan."""
+    board = as_board(start, piece, fundamental)
+    if board.count_conflicts(piece):
+        return 0
+    if piece == "rook" and not board.blocked:
+        solutions = math.factorial(Job.choose(piece, board.n - len(board.squares)).n)
+        return rook_classes(board.n, solutions) if fundamental else solutions
+    if not is_empty(board):
+        return _count_completions(add_up, board, piece, deadline)
+
+    def count(name: str) -> int:
+        plan = Job.choose(piece, board.n).plans[name]
+        return add_up(plan, backend_of(plan), deadline)
+
+    solutions = count("solutions")
+    return queen_classes(board.n, solutions, count("half_turn"), count("quarter_turn")) if fundamental else solutions
+
+
+def _count_completions(add_up: PlanAdder, board: Board, piece: str, deadline: Deadline) -> int:
+    check_searchable(board)
+    from nqueens_core.solving.completion import Search
+
+    search = Search(board, piece, *open_lines(board))
+    total = search.count_some()  # one turn settles most puzzles, which then need no forecast
+    if not search.is_finished and piece == "queen" and (plan := faster_color_split(board, deadline)):
+        return add_up(plan, JOIN, deadline)
+    while not search.is_finished:
+        deadline.check()
+        total += search.count_some()
+    return total
+
+
+def faster_color_split(board: Board, deadline: Deadline) -> Plan | None:
+    """The color split of a board of queens, if it is forecast to beat the completion search."""
+    if board.n > MOST_COUNTED["queen"]:
+        return None
+    from nqueens_core.solving.completion import forecast
+
+    seconds_to_beat = forecast(board, "queen").steps * SECONDS_A_STEP - SECONDS_TO_LOAD_THE_JOIN
+    if seconds_to_beat < 0:
+        return None
+    plan = plan_for(allowed_squares(board))
+    # Where one unit outlasts the time limit neither way will finish, and only the completion search stops on time.
+    if any(stratum.work > deadline.seconds for stratum in plan.strata):
+        return None
+    return plan if forecast_seconds(plan) < seconds_to_beat else None

@@ -1,0 +1,35 @@
+"""The board that a search starts from."""
+
+from collections.abc import Iterable
+
+from nqueens_core.board import Board
+from nqueens_core.errors import InputError
+from nqueens_core.limits import LARGEST_SEARCH, check_piece
+from nqueens_core.position import Square
+
+
+def as_board(start: int | Board, piece: str, fundamental: bool = False) -> Board:
+    check_piece(piece)
+    board = start if isinstance(start, Board) else Board(start)
+    if fundamental and not is_empty(board):
+        raise InputError("only an empty board has fundamental solutions; this one has pieces or blocked squares")
+    return board
+
+
+def is_empty(board: Board) -> bool:
+    return not board.squares and not board.blocked
+
+
+def open_lines(board: Board) -> tuple[list[int], list[int]]:
+    """The rows and the columns that hold no piece."""
+    rows, columns = {row for row, _ in board.squares}, {column for _, column in board.squares}
+    return [i for i in range(board.n) if i not in rows], [i for i in range(board.n) if i not in columns]
+
+
+def check_searchable(board: Board) -> None:
+    if (open_rows := board.n - len(board.squares)) > LARGEST_SEARCH:
+        raise InputError(f"{open_rows:,} empty rows is past the limit of {LARGEST_SEARCH:,} for a search")
+
+
+def with_pieces(board: Board, squares: Iterable[Square]) -> Board:
+    return Board(board.n, [*board.squares, *squares], blocked=board.blocked)

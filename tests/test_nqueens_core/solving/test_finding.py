@@ -1,0 +1,40 @@
+from collections import Counter
+
+import oracle
+import pytest
+
+from nqueens_core import Board, random_solution
+from nqueens_core.solving import completion
+
+
+@pytest.mark.parametrize(("n", "piece", "blocked"), [(7, "queen", []), (4, "rook", []), (4, "rook", [(0, 0)])])
+def test_small_boards_are_drawn_uniformly(n, piece, blocked, monkeypatch):
+    monkeypatch.setattr(completion, "STEPS_A_TURN", 50)  # so that a draw spans many turns
+    expected = oracle.solutions(n, piece, blocked=blocked)
+    board, each = Board(n, blocked=blocked), 40
+    drawn = Counter(tuple(random_solution(board, piece, seed=seed).columns()) for seed in range(each * len(expected)))
+    assert sorted(map(list, drawn)) == expected
+    chi_squared = sum((times - each) ** 2 / each for times in drawn.values())
+    assert chi_squared < 2 * len(expected)
+
+
+@pytest.mark.parametrize("n", [12, 60])
+def test_a_seed_names_a_solution(n):
+    board = Board(n, [(3, 5)], blocked=[(0, 0)])
+    drawn = [random_solution(board, seed=seed) for seed in range(30)]
+    assert drawn == [random_solution(board, seed=seed) for seed in range(30)]
+    assert len(set(drawn)) > 20
+    assert all(oracle.is_queens_solution(found.columns()) and found.columns()[3] == 5 for found in drawn)
+
+
+def test_without_a_seed_each_draw_is_new():
+    assert random_solution(60) != random_solution(60)
+
+
+def test_a_shuffled_search_proves_that_there_is_no_solution():
+    assert random_solution(Board(12, blocked=[(row, 4) for row in range(12)])) is None
+
+
+def test_a_seed_is_a_whole_number():
+    with pytest.raises(ValueError, match="seed must be a whole number"):
+        random_solution(8, seed=0.5)
