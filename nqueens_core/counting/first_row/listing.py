@@ -24,20 +24,16 @@ def _list_some(stack: Array, height: int, path: Array, found: Array) -> tuple[in
         if height == 0 or count == len(found):
             break
         height -= 1
-        top = stack[unsigned(height)]
-        row, free, columns, leftward, rightward = top[0], top[1], top[2], top[3], top[4]
+        row, free, columns = stack[height, 0], stack[height, 1], stack[height, 2]
+        leftward, rightward = stack[height, 3], stack[height, 4]
         while free:
-            queen = free & -free
-            top = stack[unsigned(height)]
-            top[0], top[1], top[2], top[3], top[4] = row, free ^ queen, columns, leftward, rightward
+            queen, top = free & -free, unsigned(height)
+            stack[top, 0], stack[top, 1], stack[top, 2] = row, free ^ queen, columns
+            stack[top, 3], stack[top, 4] = leftward, rightward
             height += free != queen
             path[unsigned(row)] = lowest_bit(queen)
-            row, columns, leftward, rightward = (
-                row + 1,
-                columns | queen,
-                (leftward | queen) >> 1,
-                (rightward | queen) << 1,
-            )
+            row, columns = row + 1, columns | queen
+            leftward, rightward = (leftward | queen) >> 1, (rightward | queen) << 1
             free = every_column & ~(columns | leftward | rightward)
         if row == n:
             for i in range(n):
