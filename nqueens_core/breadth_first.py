@@ -1,15 +1,20 @@
-"""How many boards a breadth-first search would hold at each depth: the reason to search depth first."""
+"""How many boards each depth of the search has. A breadth-first search holds a whole depth at once."""
 
 import math
+
+from nqueens_core.limits import MOST_COUNTED, check_piece, checked_size
 
 LARGEST_QUEUE = 5_000_000
 
 
 def boards_by_depth(n: int, piece: str = "queen") -> list[int]:
-    """Item d counts the ways to fill the first d rows with no conflict. For n up to 32.
+    """Item d counts the ways to fill the first d rows with no conflict.
 
-    For queens it really holds the queue, so the list stops at the first depth that passes LARGEST_QUEUE.
+    For queens it really holds each depth, so the list stops at the first one that passes LARGEST_QUEUE.
+    A first-in, first-out queue can peak above the largest item, since it holds parts of two depths at once.
     """
+    check_piece(piece)
+    n = checked_size(n, MOST_COUNTED[piece], f"counting {piece}s by depth")
     if piece == "rook":
         return [math.perm(n, depth) for depth in range(n + 1)]
     import numpy as np
