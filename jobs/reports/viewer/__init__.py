@@ -1,0 +1,1 @@
+"""The board viewer: one HTML page that works offline."""

@@ -1,0 +1,88 @@
+// Draws the board, and turns clicks and keys on it into squares.
+
+const $ = (id) => document.getElementById(id);
+
+const CROSS = "M.3 .3L.7 .7M.7 .3L.3 .7";
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const MOST_NUMBERS_ON_A_SMALL_BOARD = 20;
+
+class BoardView {
+  #n = 0;
+  #cells = [];
+
+  constructor(onChoose) {
+    const squareOf = (event) => {
+      const index = this.#cells.indexOf(event.target.closest(".square"));
+      return index < 0 ? null : this.#square(index);
+    };
+    $("board").onclick = (event) => {
+      const square = squareOf(event);
+      if (!square) return; // a drag from one square to another
+      this.#focus(square);
+      onChoose(square);
+    };
+    $("board").onkeydown = (event) => {
+      if (event.altKey || event.ctrlKey || event.metaKey) return;
+      const square = squareOf(event);
+      if (event.key in ARROWS) this.#focus(square.map((index, axis) => index + ARROWS[event.key][axis]));
+      else if (event.key === " " || event.key === "Enter") onChoose(square);
+      else return;
+      event.preventDefault();
+    };
+  }
+
+  draw({ board, search, pairs, isSolution }) {
+    if (board.n !== this.#n) this.#build(board.n);
+    const contents = [];
+    const mark = (squares, classes, label, outline) => {
+      for (const square of squares) contents[this.#index(square)] = { classes, label, outline };
+    };
+    const { piece } = board;
+    mark(board.blocked, "blocked", "blocked", CROSS);
+    mark(board.pieces, "occupied", piece, OUTLINES[piece]);
+    mark(pairs.flat(), "occupied attacked", `${piece}, attacked`, OUTLINES[piece]);
+    mark(search?.pieces ?? [], "occupied added", `${piece}, placed by the search`, OUTLINES[piece]);
+
+    this.#cells.forEach((cell, index) => {
+      const { classes = "", label = "empty", outline = "" } = contents[index] ?? {};
+      const [row, column] = this.#square(index);
+      const fullLabel = `row ${row}, column ${column}: ${label}`;
+      if (cell.ariaLabel === fullLabel) return;
+      cell.ariaLabel = fullLabel;
+      cell.className = `square ${(row + column) % 2 ? "dark" : ""} ${classes}`;
+      cell.querySelector("path").setAttribute("d", outline);
+    });
+    const line = ([[r, c], [s, d]]) => `<path d="M${c}.5 ${r}.5L${d}.5 ${s}.5"/>`;
+    $("attacks").innerHTML = pairs.slice(0, MOST_ATTACKS_DRAWN).map(line).join("");
+    $("frame").classList.toggle("solved", isSolution || Boolean(search?.atSolution));
+  }
+
+  #index([row, column]) {
+    return row * this.#n + column;
+  }
+
+  #square(index) {
+    return [Math.floor(index / this.#n), index % this.#n];
+  }
+
+  #build(n) {
+    const cell = `<div role="gridcell" class="square" tabindex="-1"><svg viewBox="0 0 1 1" aria-hidden="true"><path/></svg></div>`;
+    $("board").innerHTML = `<div role="row">${cell.repeat(n)}</div>`.repeat(n);
+    $("row-numbers").innerHTML = $("column-numbers").innerHTML = range(n).map((i) => `<span>${i}</span>`).join("");
+    $("diagram").style.setProperty("--n", n);
+    $("diagram").classList.toggle("crowded", n > MOST_NUMBERS_ON_A_SMALL_BOARD);
+    $("attacks").setAttribute("viewBox", `0 0 ${n} ${n}`);
+    this.#n = n;
+    this.#cells = [...$("board").querySelectorAll(".square")];
+    this.#cells[0].tabIndex = 0;
+  }
+
+  // The board is one tab stop; the arrow keys move within it.
+  #focus(square) {
+    if (!isOnBoard(this.#n, square)) return;
+    const cell = this.#cells[this.#index(square)];
+    $("board").querySelector('[tabindex="0"]').tabIndex = -1;
+    cell.tabIndex = 0;
+    cell.focus();
+  }
+}

@@ -1,0 +1,15 @@
+// Small helpers, mostly for wording.
+
+const range = (length) => [...Array(length).keys()];
+const number = (count) => count.toLocaleString("en");
+const several = (count, thing) => `${number(count)} ${thing}${Number(count) === 1 ? "" : "s"}`;
+const quoted = (text) => `“${text.length > 20 ? `${text.slice(0, 20)}…` : text}”`;
+
+function duration(seconds) {
+  const units = Object.entries({ day: 86400, hour: 3600, minute: 60 });
+  const [unit, length] = units.find(([, length]) => seconds >= 2 * length) ?? ["second", 1];
+  return several(Math.max(1, Math.round(seconds / length)), unit);
+}
+
+// A fault in what the user gave. The page shows its message, as text.
+class InputError extends Error {}

@@ -1,0 +1,54 @@
+"""The `view` command. The page that it writes is tested in reports/viewer."""
+
+from argparse import ArgumentParser
+
+import pytest
+from support import nqueens
+
+from jobs.commands.boards import view
+from jobs.reports.viewer.page import page
+from nqueens_core import Board
+from nqueens_core.errors import InputError
+
+
+@pytest.fixture
+def written(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def write(arguments):
+        parser = ArgumentParser()
+        view.add_arguments(parser)
+        view.execute(parser.parse_args(["--to", "a.html", *arguments.split()]))
+        return (tmp_path / "a.html").read_text(encoding="utf-8")
+
+    return write
+
+
+def test_the_page_starts_from_a_board_with_blocked_squares(tmp_path):
+    nqueens("view", "--board", "-", "--piece", "rook", "--to", tmp_path / "a.html", input=". R .\n. . #\n. . .\n")
+    assert (tmp_path / "a.html").read_text(encoding="utf-8") == page(Board(3, [(0, 1)], blocked=[(1, 2)]), "rook")
+
+
+def test_the_size_is_given_either_way(written, tmp_path):
+    (tmp_path / "squares.txt").write_text("b4 d3")
+    assert written("8") == written("--n 8") == page(Board(8), "queen")
+    assert written("4 --board squares.txt") == page(Board(4, [(0, 1), (1, 3)]), "queen")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("", "give a size"),
+        ("4 --n 5", "both 4 and 5"),
+        ("--n 0", "size 0"),
+        ("--board large.txt", "limit of 32"),
+        ("--board absent.txt", "cannot read"),
+        ("8 --to large.txt", "must name an .html file"),
+        ("8 --to absent/a.html", "cannot write"),
+    ],
+)
+def test_bad_input_writes_nothing(written, tmp_path, arguments, cause):
+    (tmp_path / "large.txt").write_text(str(list(range(33))))
+    with pytest.raises(InputError, match=cause):
+        written(arguments)
+    assert [path.name for path in tmp_path.iterdir()] == ["large.txt"]
