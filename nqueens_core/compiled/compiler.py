@@ -58,7 +58,39 @@ def kernel(function: Function) -> Function:
         config.CACHE_DIR = theirs
 
 
+_PART_OF_A_KERNEL: dict[str, Any] = {
+    "_nrt": False,
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+    "error_model": "numpy",
+}
+
+
 def helper(function: Function) -> Function:
     """A part of a kernel that allocates nothing, and so needs no reference counting."""
-    options: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, numba.njit(error_model="numpy", **options)(function))
+    return cast(Function, numba.njit(**_PART_OF_A_KERNEL)(function))
+
+
+def inlined(function: Function) -> Function:
+    """A helper that is copied into each caller. A call passes seven words for every array, too many in a hot loop."""
+    return cast(Function, numba.njit(forceinline=True, **_PART_OF_A_KERNEL)(function))
+
+
+def unrolled(most: int) -> Callable[[Function], Function]:
+    """An inlined helper that is compiled apart for each value of its first argument, from 1 to `most`.
+
+    Loops of that length then leave no branch for the CPU to guess.
+    """
+
+    def decorate(function: Function) -> Function:
+        return cast(Function, _chooser(inlined(function), 1, most))
+
+    return decorate
+
+
+def _chooser(general: Callable[..., None], least: int, most: int) -> Callable[..., None]:
+    if least == most:
+        return inlined(lambda _, *rest: general(signed(least), *rest))
+    middle = (least + most) // 2
+    lower, upper = _chooser(general, least, middle), _chooser(general, middle + 1, most)
+    return inlined(lambda value, *rest: lower(value, *rest) if value <= middle else upper(value, *rest))

@@ -57,7 +57,7 @@ def native_register_bits() -> list[int]:
     return sorted({128, *_instruction_sets()})
 
 
-def fastest_register_bits(candidates: list[int], trial: Callable[[int], object]) -> int:
+def fastest_register_bits(name: str, candidates: list[int], trial: Callable[[int], object]) -> int:
     """The width that the user chose, or else the one that runs `trial` fastest here, timed once and remembered."""
     if chosen := chosen_register_bits():
         return chosen
@@ -76,8 +76,8 @@ def fastest_register_bits(candidates: list[int], trial: Callable[[int], object])
         return race()
     with _locked(CACHE_FOLDER / "width.lock"):
         for bits in candidates:
-            if (CACHE_FOLDER / f"{bits}.fastest").exists():
+            if (CACHE_FOLDER / f"{name}.{bits}.fastest").exists():
                 return bits
         bits = race()
-        (CACHE_FOLDER / f"{bits}.fastest").touch()
+        (CACHE_FOLDER / f"{name}.{bits}.fastest").touch()
         return bits

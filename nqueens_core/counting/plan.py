@@ -1,19 +1,27 @@
 """A plan cuts one count into numbered units, without listing them."""
 
+import time
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, TypeVar
 
 Counts = tuple[int, ...]
+Value = TypeVar("Value")
 
 
 def add_counts(first: Counts, second: Counts) -> Counts:
     """The empty tuple is the sum of nothing."""
     return tuple(map(sum, zip(first, second, strict=True))) if first else second
+
+
+def timed(function: Callable[..., Value], *arguments: object) -> tuple[Value, float]:
+    """The function's value, and the CPU seconds that this thread spent on it."""
+    started = time.thread_time()
+    return function(*arguments), time.thread_time() - started
 
 
 class Stratum(NamedTuple):
@@ -70,6 +78,10 @@ class Plan(ABC):
 
     def work(self, unit: int) -> float:
         return self.strata[self.locate(unit)[0]].work
+
+    @cached_property
+    def total_work(self) -> float:
+        return sum(stratum.units * stratum.work for stratum in self.strata)
 
     def size(self, unit: int) -> int:
         """The unit's cost beside the plan's others: finer than `work`, and the same on every machine."""

@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 from nqueens_core.counting.backend import Backend
 from nqueens_core.counting.color_split.join.plans import ColorSplit, ColorSplitByFirstRow
+from nqueens_core.counting.color_split.shared_lists.plans import SharedLists
 from nqueens_core.counting.first_row.plans import FirstRow, HalfTurn, QuarterTurn, RookSearch
 from nqueens_core.counting.plan import Plan
 
 ROW_SEARCH = Backend("nqueens_core.counting.first_row.search")
 ROW_TWIN = Backend("nqueens_core.counting.first_row.twin")
 JOIN = Backend("nqueens_core.counting.color_split.join.backend")
+LISTS = Backend("nqueens_core.counting.color_split.shared_lists.backend")
+SLAB_TWIN = Backend("nqueens_core.counting.color_split.slab_twin")
 BLOCK_TWIN = Backend("nqueens_core.counting.color_split.twin")
 
 
@@ -30,6 +33,7 @@ SPLITS = {
         Split(QuarterTurn, ROW_SEARCH, ROW_TWIN),
         Split(ColorSplit, JOIN, BLOCK_TWIN),
         Split(ColorSplitByFirstRow, JOIN, BLOCK_TWIN),
+        Split(SharedLists, LISTS, SLAB_TWIN),
     )
 }
 
@@ -45,6 +49,7 @@ class Method(NamedTuple):
 METHODS = {
     "first-row": Method(FirstRow, FirstRow, 0),
     "color-split": Method(ColorSplit, ColorSplitByFirstRow, 16),
+    "shared-lists": Method(SharedLists, None, 22),
 }
 
 

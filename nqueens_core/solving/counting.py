@@ -33,10 +33,6 @@ def count_solutions(
     return count_with(add_up_here, start, piece, fundamental, Deadline(time_limit))
 
 
-def forecast_seconds(plan: Plan) -> float:
-    return sum(stratum.units * stratum.work for stratum in plan.strata)
-
-
 def add_up_here(plan: Plan, backend: Backend, deadline: Deadline) -> int:
     backend.prepare()
     total = 0
@@ -92,4 +88,4 @@ def faster_color_split(board: Board, deadline: Deadline) -> Plan | None:
     # Where one unit outlasts the time limit neither way will finish, and only the completion search stops on time.
     if any(stratum.work > deadline.seconds for stratum in plan.strata):
         return None
-    return plan if forecast_seconds(plan) < seconds_to_beat else None
+    return plan if plan.total_work < seconds_to_beat else None

@@ -17,7 +17,7 @@ from nqueens_core.counting.backend import Backend
 from nqueens_core.counting.plan import Plan
 from nqueens_core.drawing import FORMS, check_form
 from nqueens_core.errors import InputError
-from nqueens_core.solving.counting import add_up_here, count_with, forecast_seconds
+from nqueens_core.solving.counting import add_up_here, count_with
 from nqueens_core.solving.deadline import Deadline
 from nqueens_core.solving.start import as_board
 
@@ -78,7 +78,7 @@ def _name_conflicts(board: Board, piece: str) -> None:
 
 def _add_up_on_every_core(plan: Plan, backend: Backend, deadline: Deadline) -> int:
     """Workers can also be stopped in the middle of a long unit when time is up."""
-    if forecast_seconds(plan) < SECONDS_TO_START_WORKERS:
+    if plan.total_work < SECONDS_TO_START_WORKERS:
         return add_up_here(plan, backend, deadline)
     total = 0
     with closing(LocalPool(usable_cpus())) as pool:

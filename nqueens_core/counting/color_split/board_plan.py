@@ -14,6 +14,7 @@ from nqueens_core.board import Board
 from nqueens_core.counting.color_split.block import AllowedSquares, MaskedBlock
 from nqueens_core.counting.color_split.join import tiles
 from nqueens_core.counting.color_split.join.plans import ColorSplit
+from nqueens_core.counting.color_split.sizes import quarter_sizes
 
 
 def allowed_squares(board: Board) -> AllowedSquares:
@@ -84,7 +85,7 @@ class BoardColorSplit(ColorSplit):
     allowed: AllowedSquares
 
     def _families(self) -> list[tiles.Family]:
-        return [_BoardFamily(self.allowed, *sizes) for sizes in tiles.quarter_sizes(self.n)]
+        return [_BoardFamily(self.allowed, *sizes) for sizes in quarter_sizes(self.n)]
 
     def describe(self, unit: int) -> MaskedBlock:
         return MaskedBlock(**vars(super().describe(unit)), allowed=self.allowed)

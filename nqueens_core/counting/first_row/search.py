@@ -4,6 +4,7 @@ Each counts the solutions whose first rows hold the columns in `prefix`. A count
 so no run is long enough to overflow it.
 """
 
+import random
 from functools import cache
 
 import numpy as np
@@ -13,7 +14,9 @@ from nqueens_core.compiled.compiler import Array, kernel
 from nqueens_core.compiled.lanes import lowest_bit
 from nqueens_core.compiled.startup import make_ready
 from nqueens_core.counting.first_row.plans import Prefix
-from nqueens_core.counting.plan import Counts
+from nqueens_core.counting.plan import Counts, timed
+
+ROWS_OF_A_SHORT_SEARCH = 16
 
 
 @kernel
@@ -90,6 +93,22 @@ def count(prefix: Prefix) -> Counts:
     if prefix.turns == 1:
         return prefix.with_mirror_images(count_all(prefix.n, columns, prefix.diagonals_attack))
     return prefix.with_mirror_images(count_symmetric(prefix.n, columns, prefix.turns))
+
+
+def time_part(prefix: Prefix, rng: random.Random) -> float:
+    """The seconds that `count` would take, from one random path down to a search that is short."""
+    columns, branches = list(prefix.columns), 1
+    rows_to_fix = {1: prefix.n - ROWS_OF_A_SHORT_SEARCH, 2: (prefix.n - ROWS_OF_A_SHORT_SEARCH) // 2, 4: 0}[
+        prefix.turns
+    ]
+    while len(columns) < rows_to_fix:
+        attacked = {c + way * (len(columns) - r) for r, c in enumerate(columns) for way in (-1, 0, 1)}
+        if not (free := [column for column in range(prefix.n) if column not in attacked]):
+            break
+        columns, branches = [*columns, rng.choice(free)], branches * len(free)
+    longer = prefix._replace(columns=columns)
+    cost_of_a_call = min(timed(count, longer._replace(columns=[0, 0]))[1] for _ in range(3))
+    return cost_of_a_call + branches * max(0, timed(count, longer)[1] - cost_of_a_call)
 
 
 @cache

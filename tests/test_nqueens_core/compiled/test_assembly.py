@@ -6,8 +6,10 @@ import llvmlite.binding as llvm
 import numba
 import numpy as np
 import pytest
+from llvmlite import ir
+from numba.core.registry import cpu_target
 
-from nqueens_core.compiled import lanes
+from nqueens_core.compiled import lanes, sheets
 from nqueens_core.counting.color_split.join import dense_sweep, sparse_sweep
 
 X86, ARM = "x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu"
@@ -29,6 +31,10 @@ def assembly(function, arguments, triple, cpu):
     signature = tuple(map(numba.typeof, arguments))
     fresh.compile(signature)
     code = re.sub(r'"(target-cpu|target-features|min-legal-vector-width)"="[^"]*"', "", fresh.inspect_llvm(signature))
+    return compiled_for(code, triple, cpu)
+
+
+def compiled_for(code, triple, cpu):
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
     machine = llvm.Target.from_triple(triple).create_target_machine(cpu=cpu, opt=3)
@@ -51,3 +57,43 @@ def test_the_hot_loops_are_whole_vectors(target, monkeypatch):
         code = assembly(function, arguments, triple, cpu)
         assert len(re.findall(instruction, code)) >= at_least, function
         assert len(re.findall(BYTE_BY_BYTE[triple], code)) <= 1, function
+
+
+def assembly_of_step(step, kinds, triple, cpu):
+    """Without Numba's compiler, which would insist on making code for this CPU too."""
+    context = cpu_target.target_context
+    signature, emit = step._defn(None, *kinds)
+    value_types = [context.get_value_type(kind) for kind in (signature.return_type, *signature.args)]
+    module = ir.Module()
+    function = ir.Function(module, ir.FunctionType(value_types[0], value_types[1:]), "step")
+    builder = ir.IRBuilder(function.append_basic_block())
+    value = emit(context, builder, signature, function.args)
+    builder.ret(context.get_dummy_value() if value is None else value)
+    return compiled_for(str(module), triple, cpu)
+
+
+# name: the CPU's features, and then the instructions that pick lanes, slice words and keep the boards that fit
+SHEET_STEPS = {
+    "neon": ("+neon", r"tbl\s+v\d+\.16b", r"(bsl|bi[ft]|s[lr]i)\s+v\d+\.16b", r"\b(cinc|cset)\b"),
+    "sse": ("+ssse3", r"pshufb.*xmm", r"ps[lr]lw.*xmm", r"\b(sete|adc)"),
+    "avx2": ("+ssse3,+avx2", r"vpshufb.*ymm", r"vps[lr]lw.*ymm", r"vperm(d|ps).*ymm"),
+    "avx512": ("+ssse3,+avx2,+avx512bw", r"vpshufb.*zmm", r"vpternlog.*zmm", r"vpcompressq.*zmm"),
+}
+
+
+@pytest.mark.parametrize("target", SHEET_STEPS)
+def test_the_steps_of_shared_lists_are_whole_vectors(target, monkeypatch):
+    (triple, cpu, bits, *_), (features, *instructions) = TARGETS[target], SHEET_STEPS[target]
+    monkeypatch.setattr(sheets, "CPU_FEATURES", features)
+    width, words, number = numba.typeof(lanes.width_of(bits)), numba.int64[::1], numba.int64
+    register = lanes.Lanes(width, registers=1)
+    steps = [
+        (sheets.pick, (register, register)),
+        (sheets.slice_words, (words, number, words, number, width)),
+        (sheets.append_without, (words, number, number, number, width)),
+    ]
+    for (step, kinds), instruction in zip(steps, instructions, strict=True):
+        code = assembly_of_step(step, kinds, triple, cpu)
+        assert re.search(instruction, code), code
+        assert not re.search(r"\bv?p(ins|ext)r[bw]\b|\.[bh]\[\d+\]", code), code
+        assert len(re.findall(r"^\t[a-z]", code, re.MULTILINE)) < 130, code

@@ -8,7 +8,7 @@ import pytest
 from nqueens_core import published
 from nqueens_core.counting.classes import queen_classes, rook_classes
 from nqueens_core.counting.color_split.join.plans import ColorSplit, ColorSplitByFirstRow
-from nqueens_core.counting.color_split.join.tiles import fits_one_color
+from nqueens_core.counting.color_split.sizes import fits_one_color
 from nqueens_core.counting.first_row.plans import FirstRow, HalfTurn, QuarterTurn, RookSearch, by_column
 from nqueens_core.counting.registry import backend_of, twin_of
 

@@ -14,7 +14,14 @@ MEANINGS = {
     "quarter-turn.1": "7ce81fa4cb442c59",
     "color-split.1": "d4fb2b0aa56dfd62",
     "color-split-by-first-row.1": "fa928a52a6b804bc",
+    "shared-lists.1": "15bdf30aaceaa86a",
 }
+
+
+def content(described):
+    if isinstance(described, list):  # of slabs
+        return [list(vars(slab).values()) for slab in described]
+    return described.columns if isinstance(described, Prefix) else list(vars(described).values())
 
 
 def meaning(kind):
@@ -22,9 +29,7 @@ def meaning(kind):
     for n in range(1, 21 if kind is RookSearch else 33):
         plan = kind(n)
         for unit in (i * (plan.units - 1) // 12 for i in range(13)):
-            what = plan.describe(unit)
-            content = what.columns if isinstance(what, Prefix) else list(vars(what).values())
-            digest.update(repr((plan.split, plan.units, content)).encode())
+            digest.update(repr((plan.split, plan.units, content(plan.describe(unit)))).encode())
     return digest.hexdigest()[:16]
 
 

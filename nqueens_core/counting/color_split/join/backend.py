@@ -1,13 +1,14 @@
 """Counts a block by the join, at the vector width that suits this CPU."""
 
+import random
 from functools import cache
 
 from nqueens_core import published
 from nqueens_core.compiled.lanes import width_of
 from nqueens_core.compiled.startup import fastest_register_bits, make_ready, native_register_bits
 from nqueens_core.counting.color_split.block import Block
+from nqueens_core.counting.color_split.join import search
 from nqueens_core.counting.color_split.join.plans import ColorSplit
-from nqueens_core.counting.color_split.join.search import count_block
 from nqueens_core.counting.plan import Counts
 
 
@@ -24,10 +25,14 @@ def count(block: Block) -> Counts:
         return _count(block, register_bits(), "uint32")
 
 
+def time_part(block: Block, rng: random.Random) -> float:
+    return search.time_part(block, width_of(register_bits()), rng) if block.probe_columns else 0.0
+
+
 def _count(block: Block, bits: int, cell_type: str) -> Counts:
     if not block.probe_columns:  # every term here is counted with its image in another block
         return (0,) * len(block.first_queen_in)
-    return tuple(count_block(block, width_of(bits), cell_type))
+    return tuple(search.count_block(block, width_of(bits), cell_type))
 
 
 @cache
@@ -50,4 +55,4 @@ def register_bits() -> int:
         for unit in (plan.units // 4, plan.units // 2):  # one of each sweep
             _count(plan.describe(unit), bits, "uint16")
 
-    return fastest_register_bits(native_register_bits(), trial)
+    return fastest_register_bits("color-split", native_register_bits(), trial)

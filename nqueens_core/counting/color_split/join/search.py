@@ -5,14 +5,14 @@ batches, the other's probe them, and the fits make that color's table. A block's
 weighted sum of white[sets] x black[the lines left over].
 """
 
-import math
-import threading
+import random
 from typing import Any
 
 import numpy as np
 
 from nqueens_core.compiled.compiler import Array, kernel
-from nqueens_core.compiled.lanes import LANES, SQUARE, WORD, WORDS, Width
+from nqueens_core.compiled.lanes import SQUARE, WORD, WORDS, Width
+from nqueens_core.compiled.scratch import reused
 from nqueens_core.counting.color_split.block import ANY_COLUMN, Block
 from nqueens_core.counting.color_split.join.batches import BATCH, assign_by_group, assign_freely, pack
 from nqueens_core.counting.color_split.join.dense_sweep import dense_sweep
@@ -20,22 +20,10 @@ from nqueens_core.counting.color_split.join.placements import Placements, column
 from nqueens_core.counting.color_split.join.probes import prepare_probes
 from nqueens_core.counting.color_split.join.sieve import choose_sieve, count_supersets, index_by_sieve, patterns_of
 from nqueens_core.counting.color_split.join.sparse_sweep import sparse_sweep
+from nqueens_core.counting.plan import timed
 
 _FIRST_GUESS = 1 << 20  # placements on one row set
 _LARGEST_SIEVE = 16
-
-_scratch = threading.local()
-
-
-def _reused(name: str, shape: tuple[int, ...], dtype: Any) -> Array:
-    """Memory that this thread keeps between blocks, since fresh pages cost more than filling them."""
-    size = math.prod(shape) * np.dtype(dtype).itemsize
-    memory: Array | None = getattr(_scratch, name, None)
-    if memory is None or len(memory) < size + LANES:
-        memory = np.empty(size + LANES, np.uint8)
-        setattr(_scratch, name, memory)
-    aligned = -memory.ctypes.data % LANES
-    return np.ndarray(shape, dtype, memory, aligned)
 
 
 class _Quarter:
@@ -85,7 +73,7 @@ class _Color:
         """table[packed row set, packed column set, probe column set] = the placements of this color."""
         placements = self.probing.placements(row_set, first_queen_in)
         probes = prepare_probes(placements, self.probing.rows[row_set], self.parts, self.sieve, self.planes)
-        values = _reused("nodes", ((self.planes + len(probes.nodes.terms)) * WORDS,), np.int64)
+        values = reused("nodes", ((self.planes + len(probes.nodes.terms)) * WORDS,), np.int64)
         table.fill(0)
         self.sweep(self.batches, probes, values, table.reshape(-1, table.shape[-1]), self.width)
 
@@ -114,29 +102,57 @@ def _join(
     return low, high, largest
 
 
-def count_block(block: Block, width: Width, cell_type: Any) -> list[int]:
-    """One total for each of `block.first_queen_in`. A table cell too large for `cell_type` raises."""
-    packed, probe = block.packed_parity, 1 - block.packed_parity
-    shape = len(block.packed_columns), -(-len(block.probe_columns) // SQUARE) * SQUARE
-    white = _reused("white", (len(block.odd_rows), len(block.even_rows), *shape), cell_type)
-    black = _reused("black", (len(block.odd_rows), *shape), cell_type)
-
-    color = _Color(
-        block.n,
-        _Quarter(block, block.even_rows, 0, block.packed_columns, packed),
-        _Quarter(block, block.odd_rows, 1, block.probe_columns, probe),
-        width,
+def _white(block: Block, width: Width) -> _Color:
+    packed = _Quarter(block, block.even_rows, 0, block.packed_columns, block.packed_parity)
+    return _Color(
+        block.n, packed, _Quarter(block, block.odd_rows, 1, block.probe_columns, 1 - block.packed_parity), width
     )
-    for odd_row in range(len(block.odd_rows)):
-        color.fill(white[odd_row], odd_row)
-    del color  # so that the two colors' batches are never in memory together
 
-    color = _Color(
+
+def _black(block: Block, width: Width) -> _Color:
+    packed, probe = block.packed_parity, 1 - block.packed_parity
+    return _Color(
         block.n,
         _Quarter(block, block.left_over(block.odd_rows, 1), 1, block.left_over(block.packed_columns, packed), packed),
         _Quarter(block, block.left_over(block.even_rows, 0), 0, block.left_over(block.probe_columns, probe), probe),
         width,
     )
+
+
+def _cells(block: Block) -> tuple[int, int]:
+    """The shape of a table's cells for one even and one odd row set."""
+    return len(block.packed_columns), -(-len(block.probe_columns) // SQUARE) * SQUARE
+
+
+def time_part(block: Block, width: Width, rng: random.Random) -> float:
+    """The seconds that `count_block` would take, from one random table of each color."""
+    seconds, evens, odds = 0.0, len(block.even_rows), len(block.odd_rows)
+    marks = [columns for columns in block.first_queen_in if columns]
+    for make, packed_sets, probing_sets, first_queen_in in (
+        (_white, evens, odds, [ANY_COLUMN]),
+        (_black, odds, evens, marks),
+    ):
+        color, packing = timed(make, block, width)
+        table = reused("black", (packed_sets, *_cells(block)), np.uint16)
+        _, filling = timed(color.fill, table, rng.randrange(probing_sets), rng.choice(first_queen_in))
+        seconds += packing + filling * probing_sets * len(first_queen_in)
+        del color
+    weights = np.ones(table.shape[1], np.uint32), np.ones(table.shape[2], np.uint32)
+    return seconds + evens * len(marks) * timed(_join, table.reshape(odds, 1, *table.shape[1:]), 0, table, *weights)[1]
+
+
+def count_block(block: Block, width: Width, cell_type: Any) -> list[int]:
+    """One total for each of `block.first_queen_in`. A table cell too large for `cell_type` raises."""
+    shape = _cells(block)
+    white = reused("white", (len(block.odd_rows), len(block.even_rows), *shape), cell_type)
+    black = reused("black", (len(block.odd_rows), *shape), cell_type)
+
+    color = _white(block, width)
+    for odd_row in range(len(block.odd_rows)):
+        color.fill(white[odd_row], odd_row)
+    del color  # so that the two colors' batches are never in memory together
+
+    color = _black(block, width)
     packed_weights, probe_weights = np.array(block.packed_weights, np.uint32), np.zeros(shape[1], np.uint32)
     probe_weights[: len(block.probe_weights)] = block.probe_weights
     totals = [0] * len(block.first_queen_in)

@@ -9,10 +9,11 @@ Any change here changes what stored units mean, and so needs new plan names in `
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 from nqueens_core.counting.color_split.block import ANY_COLUMN, Block
+from nqueens_core.counting.color_split.sizes import quarter_sizes
 
 Tiles = list[list[int]]
 
@@ -44,16 +45,6 @@ def typical_placements(lines: int, queens: int) -> int:
     """About how many placements one row set and one column set have. In integers, so the same everywhere."""
     pairs, lines = 4 * queens * (queens - 1) // 5, max(lines, 2)
     return max(1, int(math.factorial(queens) * (lines - 1) ** pairs // lines**pairs))
-
-
-def fits_one_color(n: int, queens: int) -> bool:
-    """False if so many queens cannot stand on squares of one color.
-
-    Their diagonals r + c differ by 2 or more, as do their r - c, which gives the sum of squares about the
-    mean a floor. That sum is twice the rows' and columns' own, which is largest at the board's edges.
-    """
-    widest = sorted((2 * line - n + 1) ** 2 for line in range(n))[n - queens :]
-    return 2 * queens * (queens**2 - 1) <= 3 * sum(widest)
 
 
 class Family(ABC):
@@ -204,16 +195,6 @@ class _FirstQueenMarked(Family):
 
     def packed_weight(self, line_set: int) -> int:
         return 1 if self.n % 2 and line_set == reverse(line_set, self.packed_lines) else 2
-
-
-def quarter_sizes(n: int, packed_parity: int = 0) -> Iterator[tuple[int, int]]:
-    """How many even and odd rows white can have, so that black is left as many columns as rows of each kind."""
-    for odd_queens in range(n // 2 + 1):
-        even_queens = odd_queens + (0 if packed_parity else n % 2)
-        white = even_queens + odd_queens
-        # n=2 keeps its impossible terms, since a plan needs a unit.
-        if n == 2 or (fits_one_color(n, white) and fits_one_color(n, n - white)):
-            yield even_queens, odd_queens
 
 
 def families(n: int) -> list[Family]:

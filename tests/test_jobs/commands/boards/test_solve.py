@@ -54,7 +54,10 @@ def test_given_pieces_that_attack_each_other_are_named(mode, exits, output):
 
 
 def test_only_the_first_attacking_pairs_are_named():
-    assert "and 49,994,990 more" in nqueens("solve", "--board", "-", "--count", input="0 " * 10_000).stderr
+    assert (
+        "and 49,994,990 more"
+        in nqueens("solve", "--board", "-", "--count", "--notation", "columns", input="0 " * 10_000).stderr
+    )
 
 
 @pytest.mark.parametrize("arguments", [(30, "--count"), (40, "--all"), (100, "--all")])

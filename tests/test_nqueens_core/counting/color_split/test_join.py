@@ -107,7 +107,10 @@ def test_the_fastest_width_is_chosen_and_remembered(monkeypatch, tmp_path):
 
     monkeypatch.setattr(startup, "CACHE_FOLDER", tmp_path)
     monkeypatch.delenv("NQUEENS_VECTOR_BITS", raising=False)
-    assert startup.fastest_register_bits([128, 256, 512], lambda bits: bits == 256 or sum(range(2_000_000))) == 256
-    assert startup.fastest_register_bits([128, 256, 512], pytest.fail) == 256
+    assert (
+        startup.fastest_register_bits("trial", [128, 256, 512], lambda bits: bits == 256 or sum(range(2_000_000)))
+        == 256
+    )
+    assert startup.fastest_register_bits("trial", [128, 256, 512], pytest.fail) == 256
     monkeypatch.setenv("NQUEENS_VECTOR_BITS", "512")
-    assert startup.fastest_register_bits([128], pytest.fail) == 512
+    assert startup.fastest_register_bits("trial", [128], pytest.fail) == 512

@@ -1,0 +1,62 @@
+"""Small steps in writing LLVM's IR, for `lanes` and `sheets`. No other module of the project writes any."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic as numba_intrinsic
+
+Typed = tuple[Any, Callable[..., Any]]
+
+I1, I8, I32, I64 = ir.IntType(1), ir.IntType(8), ir.IntType(32), ir.IntType(64)
+SQUARE = 16  # items are transposed in squares of this side, which every instruction set can shuffle
+
+
+def intrinsic(definition: Callable[..., Typed]) -> Callable[..., Any]:
+    """A function for kernels to call. Its definition takes the arguments' types, and returns a signature and code."""
+    return cast(Callable[..., Any], numba_intrinsic(definition))
+
+
+def data_of(context: Any, builder: Any, kind: Any, array: Any) -> Any:
+    return context.make_array(kind)(context, builder, array).data
+
+
+def pointer(builder: Any, data: Any, index: Any, target: Any) -> Any:
+    return builder.bitcast(builder.gep(data, [index]), target.as_pointer())
+
+
+def call(builder: Any, name: str, *vectors: Any, typed_name: bool = True) -> Any:
+    """One of LLVM's functions on vectors. Its value has the first one's type, which most spell out in their names."""
+    kind = vectors[0].type
+    signature = ir.FunctionType(kind, [vector.type for vector in vectors])
+    name = f"llvm.{name}" + f".v{kind.count}i{kind.element.width}" * typed_name
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), vectors)
+
+
+def shuffle(builder: Any, first: Any, second: Any, order: list[int]) -> Any:
+    return builder.shuffle_vector(first, second, ir.VectorType(I32, len(order))(order))
+
+
+def parts_of(builder: Any, vector: Any, size: int) -> list[Any]:
+    starts = range(0, vector.type.count, size)
+    return [shuffle(builder, vector, vector, list(range(start, start + size))) for start in starts]
+
+
+def joined(builder: Any, parts: list[Any]) -> Any:
+    """One vector from equal parts, whose number is a power of two."""
+    while len(parts) > 1:
+        both = list(range(2 * parts[0].type.count))
+        parts = [shuffle(builder, *pair, both) for pair in zip(parts[::2], parts[1::2], strict=True)]
+    return parts[0]
+
+
+def transposed(builder: Any, lines: list[Any]) -> list[Any]:
+    """8 or 16 vectors, with each square of that side transposed by perfect shuffles."""
+    size, side, half = lines[0].type.count, len(lines), len(lines) // 2
+    low = [square + i + second for square in range(0, size, side) for i in range(half) for second in (0, size)]
+    high = [i + half for i in low]
+    for _ in range(half.bit_length()):
+        pairs = zip(lines[:half], lines[half:], strict=True)
+        lines = [shuffle(builder, *pair, order) for pair in pairs for order in (low, high)]
+    return lines

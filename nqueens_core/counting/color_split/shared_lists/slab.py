@@ -1,0 +1,111 @@
+"""A slab: the terms of the color split's sum that one pass of shared lists counts.
+
+A set of lines is here a *ranked set*: bit 0 is the line of its parity nearest the board's edge, and the highest bit
+the one nearest its middle. In rising order, neighboring ranked sets then differ only in outer lines.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import pairwise, product
+
+from nqueens_core.counting.color_split.block import Block
+
+EVEN, ODD = 0, 1
+
+
+@cache
+def ranked_lines(n: int, parity: int) -> list[int]:
+    """The line that each bit of a ranked set stands for, numbered within its parity."""
+    return [line // 2 for line in sorted(range(parity, n, 2), key=lambda line: -abs(2 * line - n + 1))]
+
+
+def bits_of(ranked_set: int) -> list[int]:
+    return [bit for bit in range(ranked_set.bit_length()) if ranked_set >> bit & 1]
+
+
+def left_over(n: int, parity: int, ranked_sets: list[int]) -> list[int]:
+    every_line = (1 << len(ranked_lines(n, parity))) - 1
+    return [ranked_set ^ every_line for ranked_set in ranked_sets]
+
+
+def cuts(ranked_sets: list[int], most: int) -> list[int]:
+    """Where to cut sets that are in order into tiles of at most `most`, with both ends.
+
+    Each cut falls where the most central line changes, so that the sets of a tile have much in common.
+    """
+    places, least = [0], (most + 1) // 2
+    while len(ranked_sets) - places[-1] > most:
+        choices = range(places[-1] + least, min(places[-1] + most, len(ranked_sets) - least) + 1)
+        places.append(max(choices, key=lambda at: ((ranked_sets[at - 1] ^ ranked_sets[at]).bit_length(), at)))
+    return [*places, len(ranked_sets)]
+
+
+def tiles(ranked_sets: list[int], most: int) -> list[slice]:
+    return [slice(*ends) for ends in pairwise(cuts(ranked_sets, most))]
+
+
+@dataclass(frozen=True)
+class Sets:
+    """Ranked sets in rising order, each with a mark by which its terms are weighted."""
+
+    sets: list[int]
+    marks: list[int]
+
+    def __len__(self) -> int:
+        return len(self.sets)
+
+    def __getitem__(self, part: slice) -> "Sets":
+        return Sets(self.sets[part], self.marks[part])
+
+    def marked(self, mark: int) -> list[int]:
+        return [ranked_set for ranked_set, own in zip(self.sets, self.marks, strict=True) if own == mark]
+
+
+@dataclass(frozen=True)
+class Slab:
+    """The solutions whose white queens use one set of even columns, and any of these sets of the other three kinds."""
+
+    n: int
+    even_rows: Sets
+    odd_rows: Sets
+    even_columns: int
+    odd_columns: Sets
+    weights: dict[tuple[int, int, int], int]  # by the marks of the even rows, the odd rows and the odd columns
+
+    @property
+    def white_queens(self) -> int:
+        return self.even_columns.bit_count() + self.odd_columns.sets[0].bit_count()
+
+    @property
+    def terms(self) -> int:
+        return len(self.even_rows) * len(self.odd_rows) * len(self.odd_columns)
+
+    def cut_down(self, row_sets: int, column_sets: int) -> "Slab":
+        """A slab of the last few sets of each kind, small enough for the scalar search."""
+        return replace(
+            self,
+            even_rows=self.even_rows[-row_sets:],
+            odd_rows=self.odd_rows[-row_sets:],
+            odd_columns=self.odd_columns[-column_sets:],
+        )
+
+    def blocks(self) -> list[Block]:
+        """The same terms with the same weights, in the form that the other searches take."""
+
+        def by_line(ranked_sets: list[int], parity: int) -> list[int]:
+            lines = ranked_lines(self.n, parity)
+            return [sum(1 << lines[bit] for bit in bits_of(ranked_set)) for ranked_set in ranked_sets]
+
+        kinds, blocks = (self.even_rows, self.odd_rows, self.odd_columns), []
+        for even, odd, column in product(*(sorted(set(kind.marks)) for kind in kinds)):
+            even_rows = by_line(self.even_rows.marked(even), EVEN)
+            odd_columns = by_line(self.odd_columns.marked(column), ODD)
+            if weight := self.weights[even, odd, column]:
+                sets = (
+                    even_rows,
+                    by_line(self.odd_rows.marked(odd), ODD),
+                    by_line([self.even_columns], EVEN),
+                    odd_columns,
+                )
+                blocks.append(Block(self.n, *sets, [1] * len(even_rows), [weight], [1] * len(odd_columns)))
+        return blocks

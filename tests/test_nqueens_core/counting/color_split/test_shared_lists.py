@@ -1,0 +1,114 @@
+import random
+from dataclasses import replace
+
+import numpy as np
+import oracle
+import pytest
+
+from nqueens_core import published
+from nqueens_core.compiled.lanes import width_of
+from nqueens_core.counting.color_split import slab_twin, twin
+from nqueens_core.counting.color_split.block import Block
+from nqueens_core.counting.color_split.shared_lists import backend, lists, search
+from nqueens_core.counting.color_split.shared_lists.plans import SharedLists
+from nqueens_core.counting.color_split.shared_lists.slab import EVEN, ODD, Sets, Slab, ranked_lines
+from nqueens_core.counting.color_split.shared_lists.symmetry import families
+from nqueens_core.counting.color_split.shared_lists.table import Color
+from nqueens_core.counting.registry import LISTS
+
+
+@pytest.fixture(autouse=True)
+def compiled():
+    backend.prepare()
+
+
+def by_line(n, parity, ranked_set):
+    return sum(1 << line for bit, line in enumerate(ranked_lines(n, parity)) if ranked_set >> bit & 1)
+
+
+def ranked(n, parity, line_set):
+    return sum(1 << bit for bit, line in enumerate(ranked_lines(n, parity)) if line_set >> line & 1)
+
+
+@pytest.mark.parametrize("n", range(19))
+def test_whole_counts(n):
+    assert LISTS.count_all(SharedLists(n)) == (len(oracle.solutions(n)) if n < 9 else published.QUEENS.values[n],)
+
+
+@pytest.mark.parametrize("n", range(15))
+def test_every_unit_equals_the_scalar_twin(n):
+    plan = SharedLists(n)
+    for slabs in map(plan.describe, range(plan.units)):
+        assert backend.count(slabs) == slab_twin.count(slabs)
+
+
+@pytest.mark.parametrize("n", range(24, 33))
+def test_cut_down_slabs_of_large_boards_equal_the_scalar_twin(n):
+    rng, total = random.Random(n), 0
+    for family in families(n):
+        if max(family.white_queens, n - family.white_queens) <= 20:  # the twin takes too long on more
+            lead = rng.choice(family.leads)
+            even, odd = (rng.choice(reach) for reach in family.reach(lead))
+            slab = family.slab(lead, range(even + 1)[-2:], range(odd + 1)[-2:]).cut_down(2 if n < 28 else 1, 3)
+            expected = slab_twin.count([slab])
+            assert backend.count([slab]) == expected
+            total += expected[0]
+    assert total > 0
+
+
+@pytest.mark.parametrize(("n", "queens"), [(25, 6), (28, 8), (31, 6), (32, 8)])
+def test_whole_stars_of_large_boards_equal_the_scalar_twin(n, queens):
+    rng = random.Random(n)
+    (family,) = (family for family in families(n) if family.white_queens // 2 == queens)
+    root_rows, root_columns = rng.sample(family.even_sets, 2)
+    tile, columns = family.odd_sets[:400], sorted(rng.sample(family.odd_sets, 45))
+    color, table = (
+        Color(n, EVEN, root_columns, columns, width_of(backend.register_bits())),
+        np.ones((401, 48), np.uint16),
+    )
+    color.take_tile(tile, rounds=20)
+    color.fill(table, root_rows)
+    assert set(color._stars.is_wide) == {True, False}
+    plain = twin._Color(Block(n, [], [], [], [], [], [], []), [by_line(n, ODD, own) for own in columns], 0)
+    for place in rng.sample(range(len(tile)), 12):
+        sets = by_line(n, EVEN, root_rows), by_line(n, EVEN, root_columns), by_line(n, ODD, tile[place])
+        assert table[place, :45].tolist() == plain.count(*sets, -1)
+    assert table[:400, :45].any()
+
+
+def test_lists_and_tables_that_outgrow_their_room_are_counted_in_parts(monkeypatch):
+    slabs = [SharedLists(n).describe(unit)[0].cut_down(40, 50) for n, unit in ((22, 99), (23, 200))]
+    expected = backend.count(slabs)
+    monkeypatch.setattr(lists, "MOST_BOARDS", 2500)
+    monkeypatch.setattr(search, "TABLE_BYTES", 50_000)
+    assert backend.count(slabs) == expected != (0,)
+
+
+def test_a_cell_too_large_for_16_bits_is_counted_in_32():
+    even_rows, odd_rows, odd_columns = (
+        Sets([ranked(32, parity, line_set)], [0]) for parity, line_set in ((EVEN, 57511), (ODD, 51025), (ODD, 61455))
+    )
+    heavy = Slab(32, even_rows, odd_rows, ranked(32, EVEN, 51739), odd_columns, {(0, 0, 0): 8})
+    heavy = replace(heavy, even_rows=Sets(sorted([*even_rows.sets, ranked(32, EVEN, 0x5A96)]), [0, 0]))
+    with pytest.raises(OverflowError):
+        search.SlabSearch(heavy, width_of(backend.register_bits()), "uint16").count()
+    assert backend.count([heavy]) == slab_twin.count([heavy]) != (0,)
+
+
+@pytest.mark.parametrize("bits", [128, 256, 512])
+def test_every_width_counts_alike(bits, monkeypatch):
+    long_lists = [SharedLists(28).describe(50_000)[0].cut_down(12, 20)]
+    expected = backend.count(long_lists)
+    monkeypatch.setattr(backend, "register_bits", lambda: bits)
+    assert [LISTS.count_all(SharedLists(n)) for n in (15, 16)] == [(2279184,), (14772512,)]
+    assert backend.count(long_lists) == expected != (0,)
+
+
+@pytest.mark.parametrize("n", range(20, 33))
+def test_units_are_sized_for_the_job(n):
+    plan = SharedLists(n)
+    assert plan.units >= 256
+    assert n != 30 or plan.units <= 20_000_000
+    if n >= 26:  # but for the last scraps of a family
+        within = [stratum.units for stratum in plan.strata if 10 <= stratum.work <= 300]
+        assert sum(within) >= 0.995 * plan.units
