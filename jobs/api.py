@@ -10,7 +10,7 @@ from jobs import arguments
 from jobs.arguments import Folder
 from jobs.batch import driver
 from jobs.batch.audit import audit_folder
-from jobs.batch.forecast import Estimate, forecast_job
+from jobs.batch.forecast import Estimate, forecast_count, forecast_job
 from jobs.batch.merging import merge_folders
 from jobs.batch.report import Report
 from jobs.batch.request import Request
@@ -22,7 +22,7 @@ from jobs.tables.schema import COLUMNS, TABLE_OF_PIECE
 from jobs.workers.pools import open_pool
 from nqueens_core.counting.job import AUTO, Job
 from nqueens_core.errors import InputError
-from nqueens_core.limits import whole_number
+from nqueens_core.limits import MOST_COUNTED, checked_size, whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,6 +32,7 @@ __all__ = ["Estimate", "Failure", "Report", "count", "estimate", "merge", "read_
 DEFAULT_OUT = "results"
 DEFAULT_SECONDS = 18
 DEFAULT_SAMPLE = 20
+MOST_ESTIMATED = 100
 
 
 def count(
@@ -107,16 +108,19 @@ def estimate(
     scheduler: str | None = None,
     progress: bool = True,
 ) -> Estimate:
-    """Forecast the solutions for n queens, and the CPU time to count them, from a sample. Nothing is stored.
+    """Forecast the solutions for n queens, and the CPU time to count them. Nothing is stored.
 
     Args:
-        n: The board's size.
+        n: The board's size, up to 100. Past 32, which is the largest that can be counted, there is no CPU time.
         seconds: The CPU time to spend, roughly.
         seed: Chooses the sample.
         method, by_first_row, workers, scheduler, progress: As for `count`.
     """
-    job = Job.choose("queen", n, method, bool(by_first_row))
+    n = checked_size(n, MOST_ESTIMATED, "an estimate")
     seconds, seed = arguments.positive(seconds, "seconds"), whole_number(seed, "seed")
+    job = Job.choose("queen", min(n, MOST_COUNTED["queen"]), method, bool(by_first_row))
+    if n > job.n:
+        return forecast_count(n, seconds, seed)
     with open_pool(workers, scheduler) as pool:
         return forecast_job(job, pool, seconds, seed, progress)
 

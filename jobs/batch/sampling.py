@@ -1,15 +1,15 @@
-"""Forecasts a plan's totals from a sample of its units."""
+"""Forecasts a sum over a plan's units from a sample of them."""
 
 import math
 import random
 from bisect import bisect_right
-from collections.abc import Callable
-from itertools import accumulate, pairwise
+from collections.abc import Iterator
+from itertools import accumulate, count, pairwise
 from typing import NamedTuple
 
 from nqueens_core.counting.plan import Plan
 
-FEWEST_DRAWS, MOST_DRAWS = 24, 1_000_000
+GOLDEN_STEP = (math.sqrt(5) - 1) / 2
 
 
 class Forecast(NamedTuple):
@@ -17,35 +17,23 @@ class Forecast(NamedTuple):
     margin: float  # two standard errors
 
 
-class Sample:
-    """The plan's expected work is cut into equal slices, and each draws one unit, the larger the likelier.
+def draw_units(plan: Plan, seed: int) -> Iterator[int]:
+    """Units without end, each as likely as its share of the expected work.
 
-    Neighboring units are alike, so this is steadier than drawing from the whole, and the differences
-    between neighboring draws measure the error.
+    Golden-ratio steps through the work spread any number of draws evenly, which is steadier than chance alone.
     """
+    before = [0.0, *accumulate(stratum.units * stratum.work for stratum in plan.strata)]
+    rng = random.Random(seed)
+    start = rng.random()
+    for step in count():
+        point = (start + step * GOLDEN_STEP) % 1 * before[-1]
+        index = min(bisect_right(before, point), len(plan.strata)) - 1
+        yield plan.firsts[index] + rng.randrange(plan.strata[index].units)
 
-    def __init__(self, plan: Plan, seconds: float, seed: int) -> None:
-        """About `seconds` of work. If that covers the plan, the sample is all of it."""
-        self.plan = plan
-        before = [0.0, *accumulate(stratum.units * stratum.work for stratum in plan.strata)]
-        self._work = before[-1]
-        draws = max(FEWEST_DRAWS, round(min(plan.units * seconds / self._work, MOST_DRAWS)))
-        self.is_whole = draws >= plan.units
-        self.draws = list(range(plan.units)) if self.is_whole else []
-        rng = random.Random(seed)
-        for i in range(0 if self.is_whole else draws):
-            point = (i + rng.random()) / draws * self._work
-            index = min(bisect_right(before, point), len(plan.strata)) - 1
-            stratum = plan.strata[index]
-            self.draws.append(plan.firsts[index] + min(int((point - before[index]) / stratum.work), stratum.units - 1))
 
-    @property
-    def units(self) -> list[int]:
-        return sorted(set(self.draws))
-
-    def forecast(self, measure: Callable[[int], float]) -> Forecast:
-        """The sum of `measure` over all the plan's units."""
-        if self.is_whole:
-            return Forecast(sum(map(measure, self.draws)), 0)
-        slices = [measure(unit) / self.plan.work(unit) * self._work / len(self.draws) for unit in self.draws]
-        return Forecast(sum(slices), 2 * math.sqrt(sum((a - b) ** 2 for a, b in pairwise(slices)) / 2))
+def forecast(plan: Plan, measured: list[tuple[int, float]]) -> Forecast:
+    """From two or more draws, each with its unit's measure. The differences between neighbors show the error."""
+    in_order = sorted(measured, key=lambda draw: plan.locate(draw[0])[0])
+    shares = [value / plan.work(unit) * plan.total_work / len(measured) for unit, value in in_order]
+    variance = sum((a - b) ** 2 for a, b in pairwise(shares)) / 2 * len(shares) / (len(shares) - 1)
+    return Forecast(sum(shares), 2 * math.sqrt(variance))

@@ -7,14 +7,14 @@ import sys
 from argparse import ArgumentParser, Namespace
 from statistics import median
 
-from jobs.batch.schedule import expected_work
 from jobs.commands import options as shared
 from jobs.errors import DONE
 from jobs.reports import benchmarks
 from jobs.reports.benchmarks import Contestant, Measurement
+from jobs.reports.searches import SEARCH_OF_METHOD, SEARCHES
 from jobs.workers.local_pool import usable_cpus
 from jobs.workers.pools import MOST_WORKERS
-from nqueens_core.counting.job import Job
+from nqueens_core.counting.job import AUTO, METHOD_CHOICES, Job
 from nqueens_core.counting.registry import backend_of
 from nqueens_core.errors import InputError
 from nqueens_core.limits import MOST_COUNTED
@@ -24,9 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     sizes = shared.whole_number(1, MOST_COUNTED["queen"])
     parser.add_argument("--n", type=sizes, nargs="+", default=[18, 19], help="board sizes (default: 18 19)")
     parser.add_argument("--repeats", type=shared.whole_number(1), default=3, help="rounds (default: 3)")
-    parser.add_argument(
-        "--searches", nargs="*", choices=benchmarks.SEARCHES, default=list(benchmarks.SEARCHES), help="(default: all)"
-    )
+    parser.add_argument("--method", type=str.lower, choices=METHOD_CHOICES, default=AUTO, help="of the whole runs")
+    parser.add_argument("--searches", nargs="*", choices=SEARCHES, help="(default: all, or the one of --method)")
     parser.add_argument(
         "--seconds", type=shared.seconds, default=20, help="sample a search that would take longer (default: 20)"
     )
@@ -46,10 +45,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _peer_command(text: str) -> list[str]:
+    with_backslashes_kept = text.replace("\\", "\\\\") if sys.platform == "win32" else text
     try:
-        command = shlex.split(
-            text.replace("\\", "\\\\") if sys.platform == "win32" else text
-        )  # keep a path's backslashes
+        command = shlex.split(with_backslashes_kept)
     except ValueError as error:
         raise InputError(f"--peer {text!r}: {error}") from None
     if "{n}" not in text:
@@ -59,30 +57,34 @@ def _peer_command(text: str) -> list[str]:
     return command
 
 
-def _machine() -> str:
+def _machine(method: str) -> str:
     from nqueens_core.compiled.compiler import CPU_NAME
     from nqueens_core.compiled.startup import instruction_set
-    from nqueens_core.counting.color_split.join.backend import register_bits
+    from nqueens_core.counting.color_split.join import backend as join
+    from nqueens_core.counting.color_split.shared_lists import backend as shared_lists
 
-    bits = register_bits()
+    bits = (shared_lists if method == "shared-lists" else join).register_bits()
     return (
         f"CPU: {platform.machine()} {CPU_NAME}, {usable_cpus()} usable; vectors: {instruction_set(bits)}, {bits} bits"
     )
 
 
 def _contestants(n: int, peers: list[list[str]], options: Namespace) -> list[Contestant]:
-    plans, workers, cpus = Job.choose("queen", n).plans, options.workers, usable_cpus()
+    plans, workers, cpus = Job.choose("queen", n, options.method).plans, options.workers, usable_cpus()
     if workers is None:
-        quick = expected_work(plans["solutions"], range(plans["solutions"].units)) <= options.seconds
+        quick = plans["solutions"].total_work <= options.seconds
         workers = sorted({min(1 << i, cpus) for i in range(cpus.bit_length() + 1)}) if quick else [1] * bool(peers)
     if (workers or peers) and n not in benchmarks.KNOWN:
         raise InputError(f"no count is published for n={n}, so only the searches can be timed")
     if workers:  # compile outside the timings
         for plan in plans.values():
             backend_of(plan).prepare()
+    searches = options.searches
+    if searches is None:
+        searches = SEARCHES if options.method == AUTO else [SEARCH_OF_METHOD[options.method]]
     return [
-        *(benchmarks.SEARCHES[name](n, options.seconds) for name in options.searches),
-        *(benchmarks.whole_run(n, count) for count in workers),
+        *(SEARCHES[name](n, options.seconds) for name in searches),
+        *(benchmarks.whole_run(n, count, options.method) for count in workers),
         *(benchmarks.peer(n, command) for command in peers),
     ]
 
@@ -107,7 +109,7 @@ def _report(rounds: dict[Contestant, list[Measurement]]) -> None:
 def execute(options: Namespace) -> int:
     peers = [_peer_command(text) for text in options.peer]
     entrants = {n: _contestants(n, peers, options) for n in options.n}
-    print(_machine())
+    print(_machine(options.method))
     for n, contestants in entrants.items():
         print(f"\nn={n}, medians of {options.repeats}", flush=True)
         rounds: dict[Contestant, list[Measurement]] = {contestant: [] for contestant in contestants}

@@ -1,4 +1,4 @@
-"""Search a seeded sample of units, and forecast the count and the core-hours."""
+"""Forecast the count and the core-hours from seeded samples."""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
@@ -35,7 +35,7 @@ def execute(options: Namespace) -> int:
         )
     if options.json:
         solutions = str(estimate.solutions) if estimate.exact else estimate.solutions
-        print_json(asdict(estimate) | {"solutions": solutions, "exact": estimate.exact})
+        print_json(asdict(estimate) | {"solutions": solutions})
     else:
         print(estimate)
     return DONE

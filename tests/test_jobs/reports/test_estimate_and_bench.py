@@ -2,19 +2,40 @@ import json
 import re
 import shlex
 import sys
+from itertools import islice
 
 import pytest
 from support import QUEENS, nqueens, refused
 
-from jobs.batch.sampling import Sample
+import jobs
+from jobs.batch.sampling import draw_units, forecast
+from nqueens_core.counting.backend import PartTimer
 from nqueens_core.counting.color_split.join.plans import ColorSplit
+from nqueens_core.counting.color_split.shared_lists.plans import SharedLists
+from nqueens_core.counting.first_row.plans import FirstRow, HalfTurn
+from nqueens_core.counting.registry import backend_of
 
 
 def test_an_estimate_brackets_the_count():
-    report = nqueens("estimate", 20, "--seconds", 3).stdout
+    report = nqueens("estimate", 20, "--seconds", 1).stdout
     count, margin = map(float, re.search(r"solutions: (\S+) \+/- (\S+)", report).groups())
-    assert abs(count - 39029188884) < margin < count / 2
+    assert abs(count - 39029188884) < 1.5 * margin < count / 20
     assert "core-hours" in report
+
+
+def test_a_board_too_large_to_count_gets_its_count_alone():
+    found = jobs.estimate(33, seconds=0.1)
+    assert 5e23 < found.solutions < 8e23  # three steps of about 12 from Q(30), which is 12 times the claimed Q(29)
+    assert found.cpu_seconds is found.units is found.method is None
+    assert "core-hours" not in str(found)
+    assert "limit of 100" in refused("estimate", 101)
+
+
+@pytest.mark.parametrize("plan", [FirstRow(20), HalfTurn(28), ColorSplit(24), SharedLists(27)], ids=str)
+def test_part_of_a_unit_can_be_timed(plan):
+    timer = PartTimer(backend_of(plan).module, seed="0")
+    timer.prepare()
+    assert sum(timer.seconds(plan, unit) for unit in islice(draw_units(plan, 0), 3)) > 0
 
 
 def test_a_small_board_is_counted_whole():
@@ -29,7 +50,9 @@ def test_forecasts_are_unbiased_and_their_ranges_honest():
         return unit * (1 + unit * 7919 % 5)
 
     truth = sum(map(measure, range(plan.units)))
-    forecasts = [Sample(plan, 100, seed).forecast(measure) for seed in range(200)]
+    forecasts = [
+        forecast(plan, [(unit, measure(unit)) for unit in islice(draw_units(plan, seed), 100)]) for seed in range(200)
+    ]
     assert sum(value for value, _ in forecasts) / 200 == pytest.approx(truth, rel=0.02)
     assert sum(abs(value - truth) <= margin for value, margin in forecasts) >= 180
 
@@ -40,13 +63,27 @@ def peer(output):
 
 def test_bench_times_everything():
     report = nqueens("bench", "--n", 12, "--repeats", 1, "--workers", 2, "--peer", peer("14,200")).stdout
-    for name in ("vectors:", "vector (every unit)", "scalar (", "first-row (", "run --workers 2", "14,200"):
+    for name in (
+        "vectors:",
+        "vector (every unit)",
+        "shared-lists (",
+        "scalar (",
+        "first-row (",
+        "run --workers 2",
+        "14,200",
+    ):
         assert name in report
 
 
 def test_bench_samples_a_large_board():
     report = nqueens("bench", "--n", 19, "--repeats", 1, "--searches", "vector", "--seconds", 0.1).stdout
     assert "vector (forecast from" in report
+
+
+def test_bench_takes_a_method():
+    report = nqueens("bench", "--n", 24, "--repeats", 1, "--method", "shared-lists", "--seconds", 0.1).stdout
+    assert "shared-lists (forecast from parts of" in report
+    assert "vector (" not in report
 
 
 def test_bench_reports_no_time_for_a_wrong_count():
