@@ -5,10 +5,18 @@ The A-numbers are sequences of the On-Line Encyclopedia of Integer Sequences, ht
 
 from typing import NamedTuple
 
+from nqueens_core.errors import Miscount
+
 
 class Published(NamedTuple):
     source: str
     values: dict[int, int]
+
+    def checked(self, n: int, counted: int) -> int:
+        """The count that was given. Raises `Miscount` if another is published."""
+        if self.values.get(n, counted) != counted:
+            raise Miscount(f"WRONG COUNT for n={n}: counted {counted}, but OEIS {self.source} gives {self.values[n]}")
+        return counted
 
 
 def _from(first_n: int, source: str, values: str) -> Published:

@@ -18,6 +18,7 @@ import numpy as np
 import platformdirs
 from numpy.typing import NDArray
 
+from nqueens_core.compiled.cache import CheckedFiles
 from nqueens_core.compiled.fingerprint import CODE_FINGERPRINT
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -49,13 +50,17 @@ CACHE_FOLDER = _cache_folder()
 
 def kernel(function: Function) -> Function:
     """Compile on first use, without the GIL, so that a worker's other threads stay responsive."""
-    # Numba reads the setting as it decorates. Restoring it leaves the caller's own functions alone.
-    config: Any = numba.config
-    theirs, config.CACHE_DIR = config.CACHE_DIR, str(CACHE_FOLDER)
-    try:
-        return cast(Function, numba.njit(cache=CACHE_FOLDER is not None, nogil=True, error_model="numpy")(function))
-    finally:
-        config.CACHE_DIR = theirs
+    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    if CACHE_FOLDER:
+        # Numba reads the setting as it sets up a cache. Restoring it leaves the caller's own functions alone.
+        config: Any = numba.config
+        theirs, config.CACHE_DIR = config.CACHE_DIR, str(CACHE_FOLDER)
+        try:
+            compiled.enable_caching()
+        finally:
+            config.CACHE_DIR = theirs
+        compiled._cache._cache_file = CheckedFiles(CACHE_FOLDER, f"{function.__module__}.{function.__name__}")
+    return cast(Function, compiled)
 
 
 _PART_OF_A_KERNEL: dict[str, Any] = {

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from nqueens_core.compiled.compiler import CACHE_FOLDER, CPU_FEATURES
 from nqueens_core.compiled.settings import chosen_register_bits
+from nqueens_core.errors import Miscount
 
 log = logging.getLogger(__name__)
 
@@ -15,31 +16,21 @@ _VECTOR_FEATURES = ("+neon", 128, "NEON"), ("+sse2", 128, "SSE"), ("+avx2", 256,
 
 
 def _locked(path: Path) -> AbstractContextManager[object]:
-    from filelock import FileLock  # slow to import, and needed only on the first run
+    from nqueens_core.locking import Lock  # slow to import, and needed only on the first run
 
-    return FileLock(path)
+    return Lock(path, wait=True)
 
 
 def make_ready(name: str, self_test: Callable[[], bool]) -> None:
     """Run `self_test`, which must call every kernel of this name with every type that it will be given."""
     marker = CACHE_FOLDER / f"{name}.compiled" if CACHE_FOLDER else None
-    # Two processes that write Numba's cache at once can pair one's index with the other's code.
-    with _locked(marker.with_name("lock")) if marker and not marker.exists() else nullcontext():
+    with _locked(marker.with_suffix(".lock")) if marker and not marker.exists() else nullcontext():
         if marker is None:
             log.info("Compiling the %s search; set NQUEENS_CACHE_DIR to a writable folder to do so only once", name)
         elif not marker.exists():
             log.info("Compiling the %s search for this CPU, once", name)
-        try:
-            passed = self_test()
-        except Exception:
-            if CACHE_FOLDER is None:
-                raise
-            log.warning("The compiled code in %s is damaged; compiling again", CACHE_FOLDER)
-            for file in CACHE_FOLDER.glob("*/*.nb[ci]"):
-                file.unlink(missing_ok=True)
-            passed = self_test()
-        if not passed:
-            raise RuntimeError(f"the {name} search miscounted a small board; delete {CACHE_FOLDER} and try again")
+        if not self_test():
+            raise Miscount(f"the {name} search miscounted a small board on this CPU")
         if marker:
             marker.touch()
 
@@ -74,7 +65,7 @@ def fastest_register_bits(name: str, candidates: list[int], trial: Callable[[int
 
     if CACHE_FOLDER is None:
         return race()
-    with _locked(CACHE_FOLDER / "width.lock"):
+    with _locked(CACHE_FOLDER / f"{name}.width.lock"):
         for bits in candidates:
             if (CACHE_FOLDER / f"{name}.{bits}.fastest").exists():
                 return bits

@@ -27,6 +27,11 @@ class Backend:
     def count_described(self, described: object) -> Counts:
         return tuple(import_module(self.module).count(described))
 
+    def register_bits(self) -> int | None:
+        """The vector width that it uses, or None for a scalar search."""
+        chosen = getattr(import_module(self.module), "register_bits", None)
+        return int(chosen()) if chosen else None
+
     def count_all(self, plan: Plan) -> Counts:
         self.prepare()
         return reduce(add_counts, (self.count(plan, unit) for unit in range(plan.units)), ())

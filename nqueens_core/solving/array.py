@@ -1,16 +1,15 @@
 """Gathers all of a board's solutions in one array, if memory can hold it."""
 
 import math
-import os
-import sys
 
 import numpy as np
+import psutil
 
 from nqueens_core import published
 from nqueens_core.board import Board
 from nqueens_core.compiled.compiler import Array
 from nqueens_core.errors import InputError
-from nqueens_core.solving.batches import column_type, iter_batches, left_half
+from nqueens_core.solving.batches import check_whole_count, column_type, iter_batches, left_half
 from nqueens_core.solving.completion import forecast
 from nqueens_core.solving.deadline import Deadline
 from nqueens_core.solving.start import is_empty
@@ -35,6 +34,7 @@ def gather(board: Board, piece: str, fundamental: bool, deadline: Deadline) -> A
             raise refusal
     if is_mirrored:
         kept += [n - 1 - batch[batch[:, 0] < n // 2][::-1] for batch in reversed(kept)]
+    check_whole_count(board, piece, fundamental, sum(map(len, kept)))
     return np.concatenate(kept)
 
 
@@ -46,6 +46,4 @@ def _expected_solutions(board: Board, piece: str) -> float:
 
 
 def _bytes_of_memory() -> int:
-    if sys.platform == "win32":  # it has no sysconf, and raises MemoryError before it runs out
-        return 1 << 40
-    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    return int(psutil.virtual_memory().total)

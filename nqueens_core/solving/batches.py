@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from nqueens_core import published
 from nqueens_core.board import Board
 from nqueens_core.compiled.compiler import Array
 from nqueens_core.solving.completion import Search
@@ -26,7 +27,9 @@ def iter_batches(board: Board, piece: str, fundamental: bool, deadline: Deadline
         return iter(())
     check_searchable(board)
     batches = _search(board, piece, deadline)
-    return map(_canonical_only, left_half(batches)) if fundamental and board.n > 1 else batches
+    if fundamental and board.n > 1:
+        batches = map(_canonical_only, left_half(batches))
+    return _checked(batches, board, piece, fundamental)
 
 
 def left_half(batches: Iterator[Array]) -> Iterator[Array]:
@@ -50,6 +53,23 @@ def _search(board: Board, piece: str, deadline: Deadline) -> Iterator[Array]:
     for batch in batches:
         deadline.check()
         yield batch
+
+
+def _checked(batches: Iterator[Array], board: Board, piece: str, fundamental: bool) -> Iterator[Array]:
+    listed = 0
+    for batch in batches:
+        listed += len(batch)
+        yield batch
+    check_whole_count(board, piece, fundamental, listed)
+
+
+def check_whole_count(board: Board, piece: str, fundamental: bool, solutions: int) -> None:
+    """Raises `Miscount` if another number is published for this board."""
+    queens, rooks = published.QUEENS, published.ROOKS
+    if fundamental:
+        queens, rooks = published.QUEENS_FUNDAMENTAL, published.ROOKS_FUNDAMENTAL
+    if is_empty(board):
+        (queens if piece == "queen" else rooks).checked(board.n, solutions)
 
 
 def _completions(board: Board, piece: str, most: int) -> Iterator[Array]:

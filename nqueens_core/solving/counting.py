@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 
+from nqueens_core import published
 from nqueens_core.board import Board
 from nqueens_core.counting.backend import Backend
 from nqueens_core.counting.classes import queen_classes, rook_classes
@@ -53,12 +54,15 @@ def count_with(add_up: PlanAdder, start: int | Board, piece: str, fundamental: b
     if not is_empty(board):
         return _count_completions(add_up, board, piece, deadline)
 
-    def count(name: str) -> int:
+    def count(name: str, known: published.Published) -> int:
         plan = Job.choose(piece, board.n).plans[name]
-        return add_up(plan, backend_of(plan), deadline)
+        return known.checked(board.n, add_up(plan, backend_of(plan), deadline))
 
-    solutions = count("solutions")
-    return queen_classes(board.n, solutions, count("half_turn"), count("quarter_turn")) if fundamental else solutions
+    solutions = count("solutions", published.QUEENS)
+    if not fundamental:
+        return solutions
+    turned = count("half_turn", published.QUEENS_HALF_TURN), count("quarter_turn", published.QUEENS_QUARTER_TURN)
+    return queen_classes(board.n, solutions, *turned)
 
 
 def _count_completions(add_up: PlanAdder, board: Board, piece: str, deadline: Deadline) -> int:

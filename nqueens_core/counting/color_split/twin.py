@@ -80,6 +80,15 @@ class _Color:
         return list(counts[self.probe_sets].tolist())
 
 
+def count_cell(
+    block: Block, packed_row_parity: int, sets: tuple[int, int, int, int], first_queen_in: int = ANY_COLUMN
+) -> int:
+    """One color's placements on these packed rows, packed columns, probe rows and probe columns."""
+    packed_rows, packed_columns, probe_rows, probe_columns = sets
+    color = _Color(block, [probe_columns], packed_row_parity)
+    return color.count(packed_rows, packed_columns, probe_rows, first_queen_in)[0]
+
+
 def count(block: Block) -> list[int]:
     parity = block.packed_parity
     white = _Color(block, block.probe_columns, packed_row_parity=0)

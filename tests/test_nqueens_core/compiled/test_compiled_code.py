@@ -1,13 +1,62 @@
+import random
 import subprocess
 import sys
 
+import pytest
 from support import copy_of_the_code, nqueens, solutions
 
+from nqueens_core.compiled.cache import CheckedFiles
 from nqueens_core.compiled.fingerprint import CODE_FINGERPRINT
+
+NO_FILE_LOCKS = """
+import errno, fcntl
+
+def refuse(*_):
+    raise OSError(errno.ENOLCK, "No locks available")
+
+fcntl.flock = fcntl.lockf = refuse
+"""
+
+
+def flip_a_bit(path, rng):
+    data = bytearray(path.read_bytes())
+    data[rng.randrange(len(data))] ^= 1 << rng.randrange(8)
+    path.write_bytes(data)
+
+
+def test_no_flipped_bit_is_ever_loaded(tmp_path):
+    files, rng = CheckedFiles(tmp_path, "kernel"), random.Random(0)
+    for _ in range(200):
+        files.save("types", b"machine code")
+        assert files.load("types") == b"machine code"
+        flip_a_bit(next(tmp_path.iterdir()), rng)
+        assert files.load("types") is None
+
+
+@pytest.mark.soak
+def test_two_hundred_flips_in_real_kernels_miscount_nothing(tmp_path):
+    env, rng, flips = {"NQUEENS_CACHE_DIR": str(tmp_path / "cache")}, random.Random(0), 0
+    while flips <= 200:
+        kernels = sorted((tmp_path / "cache").rglob("*.kernel"))
+        for kernel in kernels:
+            flip_a_bit(kernel, rng)
+        flips += len(kernels)
+        out = tmp_path / str(flips)
+        logs = (
+            nqueens("solve", 16, "--count", env=env),
+            nqueens("run", "--min-n", 15, "--max-n", 18, "--workers", 1, "--out", out, env=env),
+            nqueens("verify", "--n", 18, "--unit", 0, "--workers", 1, "--out", out, env=env),
+        )
+        assert logs[0].stdout == "14772512\n"
+        assert solutions(out)[18] == 666090624
+        assert sum(ended.stderr.count("damaged; compiling again") for ended in logs) == len(kernels)
 
 
 def test_an_edit_to_a_callee_never_runs_stale_code(tmp_path):
-    code, env = copy_of_the_code(tmp_path / "code"), {"NQUEENS_CACHE_DIR": str(tmp_path / "cache")}
+    """And all of it on a file system with no locks."""
+    code = copy_of_the_code(tmp_path / "code")
+    (code / "sitecustomize.py").write_text(NO_FILE_LOCKS)
+    env = {"NQUEENS_CACHE_DIR": str(tmp_path / "cache"), "PYTHONPATH": str(code)}
 
     def run(out, exits=0):
         return nqueens(
@@ -15,11 +64,11 @@ def test_an_edit_to_a_callee_never_runs_stale_code(tmp_path):
         ).stderr
 
     assert "Compiling" in run("first")
-    assert "Compiling" not in run("warm")
 
-    for index in (tmp_path / "cache").rglob("*.nbi"):
-        index.write_bytes(index.read_bytes()[:30])
-    assert "damaged; compiling again" in run("mended")
+    (kernel,) = (tmp_path / "cache").rglob("*count_all*.kernel")
+    flip_a_bit(kernel, random.Random(0))
+    log = run("mended")
+    assert ("damaged; compiling again" in log, "Compiling" in log) == (True, False)
     assert solutions(tmp_path / "mended")[6] == 4
 
     lanes = code / "nqueens_core/compiled/lanes.py"

@@ -6,6 +6,7 @@ from functools import cache
 from nqueens_core import published
 from nqueens_core.compiled.lanes import width_of
 from nqueens_core.compiled.startup import fastest_register_bits, make_ready, native_register_bits
+from nqueens_core.counting.color_split import twin
 from nqueens_core.counting.color_split.block import Block
 from nqueens_core.counting.color_split.join import search
 from nqueens_core.counting.color_split.join.plans import ColorSplit
@@ -42,6 +43,7 @@ def _prepare(bits: int, cell_type: str) -> None:
         counts = (_count(plan.describe(unit), bits, cell_type) for unit in range(plan.units))
         return sum(map(sum, counts)) == published.QUEENS.values[plan.n]
 
+    twin.prepare()  # for the spot checks
     make_ready(f"color-split ({bits}-bit, {cell_type})", counts_twelve_queens)
 
 

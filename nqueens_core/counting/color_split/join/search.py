@@ -13,6 +13,7 @@ import numpy as np
 from nqueens_core.compiled.compiler import Array, kernel
 from nqueens_core.compiled.lanes import SQUARE, WORD, WORDS, Width
 from nqueens_core.compiled.scratch import reused
+from nqueens_core.counting.color_split import twin
 from nqueens_core.counting.color_split.block import ANY_COLUMN, Block
 from nqueens_core.counting.color_split.join.batches import BATCH, assign_by_group, assign_freely, pack
 from nqueens_core.counting.color_split.join.dense_sweep import dense_sweep
@@ -20,6 +21,7 @@ from nqueens_core.counting.color_split.join.placements import Placements, column
 from nqueens_core.counting.color_split.join.probes import prepare_probes
 from nqueens_core.counting.color_split.join.sieve import choose_sieve, count_supersets, index_by_sieve, patterns_of
 from nqueens_core.counting.color_split.join.sparse_sweep import sparse_sweep
+from nqueens_core.counting.color_split.spot_check import any_place, require_cell, some_of
 from nqueens_core.counting.plan import timed
 
 _FIRST_GUESS = 1 << 20  # placements on one row set
@@ -124,6 +126,27 @@ def _cells(block: Block) -> tuple[int, int]:
     return len(block.packed_columns), -(-len(block.probe_columns) // SQUARE) * SQUARE
 
 
+def _check_white(block: Block, table: Array, odd: int) -> None:
+    even, packed, probe = place = any_place(len(table), len(block.packed_columns), len(block.probe_columns))
+    sets = block.even_rows[even], block.packed_columns[packed], block.odd_rows[odd], block.probe_columns[probe]
+    require_cell(table, place, twin.count_cell(block, 0, sets))
+
+
+def _check_black(block: Block, table: Array, even: int, first_queen_in: int) -> None:
+    odd, packed, probe = place = any_place(len(table), len(block.packed_columns), len(block.probe_columns))
+    odd_rows, packed_columns, even_rows, probe_columns = (
+        block.left_over([white], parity)[0]
+        for white, parity in (
+            (block.odd_rows[odd], 1),
+            (block.packed_columns[packed], block.packed_parity),
+            (block.even_rows[even], 0),
+            (block.probe_columns[probe], 1 - block.packed_parity),
+        )
+    )
+    sets = odd_rows, packed_columns, even_rows, probe_columns
+    require_cell(table, place, twin.count_cell(block, 1, sets, first_queen_in))
+
+
 def time_part(block: Block, width: Width, rng: random.Random) -> float:
     """The seconds that `count_block` would take, from one random table of each color."""
     seconds, evens, odds = 0.0, len(block.even_rows), len(block.odd_rows)
@@ -150,17 +173,22 @@ def count_block(block: Block, width: Width, cell_type: Any) -> list[int]:
     color = _white(block, width)
     for odd_row in range(len(block.odd_rows)):
         color.fill(white[odd_row], odd_row)
+    for odd_row in some_of(len(block.odd_rows)):
+        _check_white(block, white[odd_row], odd_row)
     del color  # so that the two colors' batches are never in memory together
 
     color = _black(block, width)
     packed_weights, probe_weights = np.array(block.packed_weights, np.uint32), np.zeros(shape[1], np.uint32)
     probe_weights[: len(block.probe_weights)] = block.probe_weights
     totals = [0] * len(block.first_queen_in)
+    checked = some_of(len(block.even_rows))
     for even_row, weight in enumerate(block.even_row_weights):
         for i, columns in enumerate(block.first_queen_in):
             if not columns:
                 continue
             color.fill(black, even_row, columns)
+            if even_row in checked:
+                _check_black(block, black, even_row, columns)
             low, high, largest = _join(white, even_row, black, packed_weights, probe_weights)
             if largest == np.iinfo(cell_type).max:
                 raise OverflowError(f"a table cell of n={block.n} passed {np.dtype(cell_type)}")

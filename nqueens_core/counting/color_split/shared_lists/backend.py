@@ -6,6 +6,7 @@ from functools import cache
 from nqueens_core import published
 from nqueens_core.compiled.lanes import width_of
 from nqueens_core.compiled.startup import fastest_register_bits, make_ready, native_register_bits
+from nqueens_core.counting.color_split import twin
 from nqueens_core.counting.color_split.shared_lists.plans import SharedLists
 from nqueens_core.counting.color_split.shared_lists.search import SlabSearch
 from nqueens_core.counting.color_split.shared_lists.slab import Slab
@@ -46,6 +47,7 @@ def _prepare(bits: int, cell_type: str) -> None:
         slabs = (slab for unit in range(plan.units) for slab in plan.describe(unit))
         return sum(_count(slab, bits, cell_type) for slab in slabs) == published.QUEENS.values[plan.n]
 
+    twin.prepare()  # for the spot checks
     make_ready(f"shared-lists ({bits}-bit, {cell_type})", counts_twelve_queens)
 
 

@@ -19,6 +19,7 @@ from nqueens_core.compiled.scratch import reused
 from nqueens_core.counting.color_split.shared_lists.plans import term_cost
 from nqueens_core.counting.color_split.shared_lists.slab import EVEN, ODD, Sets, Slab, left_over, tiles
 from nqueens_core.counting.color_split.shared_lists.table import Color
+from nqueens_core.counting.color_split.spot_check import some_of
 from nqueens_core.counting.plan import timed
 
 TABLE_BYTES = 220_000_000  # a quarter of this is 6% slower at n=24
@@ -85,9 +86,14 @@ class SlabSearch:
         whites, blacks = self._tables(even_rows, odd_rows)
         for even, rows in enumerate(even_rows.sets):
             self._white.fill(whites[even], rows)
+        for even in some_of(len(even_rows)):
+            self._white.check_a_cell(whites[even], even_rows.sets[even])
+        checked = some_of(len(odd_rows))
         sums = np.empty((len(odd_rows), len(even_rows), len(self._column_marks)), np.int64)
         for odd, rows in enumerate(left_over(self._slab.n, ODD, odd_rows.sets)):
             self._black.fill(blacks, rows)
+            if odd in checked:
+                self._black.check_a_cell(blacks, rows)
             if _multiply(whites, odd, blacks, self._bounds, sums[odd]) >= min(np.iinfo(blacks.dtype).max, LARGEST_CELL):
                 raise OverflowError(f"a table cell of n={self._slab.n} is too large for {blacks.dtype}")
         total = 0

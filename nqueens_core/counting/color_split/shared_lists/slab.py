@@ -23,6 +23,15 @@ def bits_of(ranked_set: int) -> list[int]:
     return [bit for bit in range(ranked_set.bit_length()) if ranked_set >> bit & 1]
 
 
+def ranked(n: int, parity: int, line_set: int) -> int:
+    """The ranked set of the lines in a set whose bit i is the i-th line of its parity."""
+    return sum(1 << bit for bit, line in enumerate(ranked_lines(n, parity)) if line_set >> line & 1)
+
+
+def unranked(n: int, parity: int, ranked_set: int) -> int:
+    return sum(1 << line for bit, line in enumerate(ranked_lines(n, parity)) if ranked_set >> bit & 1)
+
+
 def left_over(n: int, parity: int, ranked_sets: list[int]) -> list[int]:
     every_line = (1 << len(ranked_lines(n, parity))) - 1
     return [ranked_set ^ every_line for ranked_set in ranked_sets]
@@ -93,8 +102,7 @@ class Slab:
         """The same terms with the same weights, in the form that the other searches take."""
 
         def by_line(ranked_sets: list[int], parity: int) -> list[int]:
-            lines = ranked_lines(self.n, parity)
-            return [sum(1 << lines[bit] for bit in bits_of(ranked_set)) for ranked_set in ranked_sets]
+            return [unranked(self.n, parity, ranked_set) for ranked_set in ranked_sets]
 
         kinds, blocks = (self.even_rows, self.odd_rows, self.odd_columns), []
         for even, odd, column in product(*(sorted(set(kind.marks)) for kind in kinds)):

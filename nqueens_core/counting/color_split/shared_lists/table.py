@@ -8,12 +8,15 @@ import numpy as np
 from nqueens_core.compiled.compiler import Array, helper, kernel
 from nqueens_core.compiled.lanes import Width
 from nqueens_core.compiled.sheets import add_by_lane
+from nqueens_core.counting.color_split import twin
+from nqueens_core.counting.color_split.block import Block
 from nqueens_core.counting.color_split.shared_lists.last_rows import Tally, count_lists, new_tally
 from nqueens_core.counting.color_split.shared_lists.lists import NO_ROOM, Lists, gather, new_lists, plant
 from nqueens_core.counting.color_split.shared_lists.quarter import Quarter, quarter_of, roots_of
 from nqueens_core.counting.color_split.shared_lists.routes import Routes, bits_by_set, routes_to
-from nqueens_core.counting.color_split.shared_lists.slab import EVEN, ODD
+from nqueens_core.counting.color_split.shared_lists.slab import EVEN, ODD, unranked
 from nqueens_core.counting.color_split.shared_lists.stars import NARROW, WIDE, Stars, cover
+from nqueens_core.counting.color_split.spot_check import any_place, require_cell
 from nqueens_core.counting.plan import timed
 
 # Boards of the last level are gathered, counted and dropped so many at a time, to stay in the nearest cache.
@@ -68,6 +71,7 @@ class Color:
     """
 
     def __init__(self, n: int, root_parity: int, root_columns: int, column_sets: list[int], width: Width) -> None:
+        self._n, self._root_parity = n, root_parity
         self._first, self._second = quarter_of(n, root_parity, EVEN), quarter_of(n, 1 - root_parity, ODD)
         self._root_columns, self._column_sets, self._width = root_columns, column_sets, width
         self._uses_lists = column_sets[0].bit_count() >= FEWEST_FOR_LISTS
@@ -88,6 +92,14 @@ class Color:
             self._fill_by_lists(table, roots, self._stars)
         else:
             self._fill_by_trying_all(table, roots)
+
+    def check_a_cell(self, table: Array, root_rows: int) -> None:
+        """For a table that has just been filled."""
+        n, parity = self._n, self._root_parity
+        row_set, cell = place = any_place(len(self._row_sets), len(self._column_sets))
+        roots = unranked(n, parity, root_rows), unranked(n, EVEN, self._root_columns)
+        rest = unranked(n, 1 - parity, self._row_sets[row_set]), unranked(n, ODD, self._column_sets[cell])
+        require_cell(table, place, twin.count_cell(Block(n, [], [], [], [], [], [], []), parity, (*roots, *rest)))
 
     def time_part(self, table: Array, root_rows: int, rng: random.Random) -> float:
         """The seconds that `fill` would take. Of a large table, only a few neighboring stars are timed."""

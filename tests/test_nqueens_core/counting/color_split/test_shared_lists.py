@@ -7,11 +7,11 @@ import pytest
 
 from nqueens_core import published
 from nqueens_core.compiled.lanes import width_of
-from nqueens_core.counting.color_split import slab_twin, twin
+from nqueens_core.counting.color_split import slabs_by_twin, twin
 from nqueens_core.counting.color_split.block import Block
 from nqueens_core.counting.color_split.shared_lists import backend, lists, search
 from nqueens_core.counting.color_split.shared_lists.plans import SharedLists
-from nqueens_core.counting.color_split.shared_lists.slab import EVEN, ODD, Sets, Slab, ranked_lines
+from nqueens_core.counting.color_split.shared_lists.slab import EVEN, ODD, Sets, Slab, ranked, unranked
 from nqueens_core.counting.color_split.shared_lists.symmetry import families
 from nqueens_core.counting.color_split.shared_lists.table import Color
 from nqueens_core.counting.registry import LISTS
@@ -20,14 +20,6 @@ from nqueens_core.counting.registry import LISTS
 @pytest.fixture(autouse=True)
 def compiled():
     backend.prepare()
-
-
-def by_line(n, parity, ranked_set):
-    return sum(1 << line for bit, line in enumerate(ranked_lines(n, parity)) if ranked_set >> bit & 1)
-
-
-def ranked(n, parity, line_set):
-    return sum(1 << bit for bit, line in enumerate(ranked_lines(n, parity)) if line_set >> line & 1)
 
 
 @pytest.mark.parametrize("n", range(19))
@@ -39,7 +31,7 @@ def test_whole_counts(n):
 def test_every_unit_equals_the_scalar_twin(n):
     plan = SharedLists(n)
     for slabs in map(plan.describe, range(plan.units)):
-        assert backend.count(slabs) == slab_twin.count(slabs)
+        assert backend.count(slabs) == slabs_by_twin.count(slabs)
 
 
 @pytest.mark.parametrize("n", range(24, 33))
@@ -50,7 +42,7 @@ def test_cut_down_slabs_of_large_boards_equal_the_scalar_twin(n):
             lead = rng.choice(family.leads)
             even, odd = (rng.choice(reach) for reach in family.reach(lead))
             slab = family.slab(lead, range(even + 1)[-2:], range(odd + 1)[-2:]).cut_down(2 if n < 28 else 1, 3)
-            expected = slab_twin.count([slab])
+            expected = slabs_by_twin.count([slab])
             assert backend.count([slab]) == expected
             total += expected[0]
     assert total > 0
@@ -69,9 +61,9 @@ def test_whole_stars_of_large_boards_equal_the_scalar_twin(n, queens):
     color.take_tile(tile, rounds=20)
     color.fill(table, root_rows)
     assert set(color._stars.is_wide) == {True, False}
-    plain = twin._Color(Block(n, [], [], [], [], [], [], []), [by_line(n, ODD, own) for own in columns], 0)
+    plain = twin._Color(Block(n, [], [], [], [], [], [], []), [unranked(n, ODD, own) for own in columns], 0)
     for place in rng.sample(range(len(tile)), 12):
-        sets = by_line(n, EVEN, root_rows), by_line(n, EVEN, root_columns), by_line(n, ODD, tile[place])
+        sets = unranked(n, EVEN, root_rows), unranked(n, EVEN, root_columns), unranked(n, ODD, tile[place])
         assert table[place, :45].tolist() == plain.count(*sets, -1)
     assert table[:400, :45].any()
 
@@ -92,7 +84,7 @@ def test_a_cell_too_large_for_16_bits_is_counted_in_32():
     heavy = replace(heavy, even_rows=Sets(sorted([*even_rows.sets, ranked(32, EVEN, 0x5A96)]), [0, 0]))
     with pytest.raises(OverflowError):
         search.SlabSearch(heavy, width_of(backend.register_bits()), "uint16").count()
-    assert backend.count([heavy]) == slab_twin.count([heavy]) != (0,)
+    assert backend.count([heavy]) == slabs_by_twin.count([heavy]) != (0,)
 
 
 @pytest.mark.parametrize("bits", [128, 256, 512])

@@ -1,0 +1,56 @@
+"""Keeps each compiled kernel in a file of its own, under a checksum.
+
+Numba's own cache loads whatever it finds, so one flipped bit can change a count. Its index can also come to name
+another kernel's code when two processes write at once.
+"""
+
+import hashlib
+import logging
+import pickle
+import uuid
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from numba.core.serialize import dumps
+
+log = logging.getLogger(__name__)
+
+DIGEST_BYTES = 32
+
+
+class CheckedFiles:
+    """Takes the place of Numba's `IndexDataCacheFile` for one function. A key starts with the argument types."""
+
+    def __init__(self, folder: Path, function_name: str) -> None:
+        self._folder, self._function_name = folder, function_name
+
+    def _path(self, key: Any) -> Path:
+        return self._folder / f"{self._function_name}.{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}.kernel"
+
+    def load(self, key: Any) -> Any:
+        """None makes Numba compile."""
+        path = self._path(key)
+        try:
+            stored = path.read_bytes()
+        except OSError:
+            return None
+        digest, code = stored[:DIGEST_BYTES], stored[DIGEST_BYTES:]
+        if digest != _digest(path, code):
+            log.warning("The compiled code in %s is damaged; compiling again", path)
+            return None
+        return pickle.loads(code)
+
+    def save(self, key: Any, compiled: Any) -> None:
+        path, code = self._path(key), dumps(compiled)
+        draft = path.with_name(f"{uuid.uuid4().hex}.draft")
+        with suppress(OSError):  # a full disk costs only the next process's time
+            try:
+                draft.write_bytes(_digest(path, code) + code)
+                draft.replace(path)
+            finally:
+                draft.unlink(missing_ok=True)
+
+
+def _digest(path: Path, code: bytes) -> bytes:
+    return hashlib.sha256(path.name.encode() + code).digest()

@@ -1,0 +1,27 @@
+"""Compares a few cells of each unit with the scalar twin, to catch a vector search that is wrong on this CPU."""
+
+import random
+
+import numpy as np
+
+from nqueens_core.compiled.compiler import Array
+from nqueens_core.errors import Miscount
+
+CELLS = 2  # of each color, in a block or in a piece of a slab
+
+_rng = random.Random()
+
+
+def some_of(size: int) -> list[int]:
+    """Places under `size` at which to check a cell."""
+    return _rng.sample(range(size), min(size, CELLS))
+
+
+def any_place(*sizes: int) -> tuple[int, ...]:
+    return tuple(map(_rng.randrange, sizes))
+
+
+def require_cell(table: Array, place: tuple[int, ...], expected: int) -> None:
+    """A full cell is not compared, since its table is counted again in larger ones."""
+    if table[place] not in (expected, np.iinfo(table.dtype).max):
+        raise Miscount(f"a table cell holds {table[place]}, but the scalar search counts {expected}")
