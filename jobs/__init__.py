@@ -4,13 +4,25 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 __version__ = "0.2.0"
-__all__ = ["Estimate", "Failure", "Report", "count", "estimate", "merge", "read_table", "read_units", "verify"]
+__all__ = [
+    "Estimate",
+    "Failure",
+    "Report",
+    "count",
+    "estimate",
+    "export",
+    "merge",
+    "read_table",
+    "read_units",
+    "status",
+    "verify",
+]
 
 if TYPE_CHECKING:
-    from jobs.api import count, estimate, merge, read_units, verify
+    from jobs.api import count, estimate, export, merge, read_units, status, verify
     from jobs.batch.forecast import Estimate
-    from jobs.batch.report import Report
     from jobs.errors import Failure
+    from jobs.folders.report import Report
     from jobs.tables.formats import read_table
 else:
     # Every worker imports this package and needs none of these, so they load on first use.

@@ -9,13 +9,18 @@ from typing import TYPE_CHECKING, Literal
 from jobs import arguments
 from jobs.arguments import Folder
 from jobs.batch import driver
-from jobs.batch.audit import audit_folder
 from jobs.batch.forecast import Estimate, forecast_count, forecast_job
-from jobs.batch.merging import merge_folders
-from jobs.batch.report import Report
 from jobs.batch.request import Request
+from jobs.batch.schedule import Shard
 from jobs.errors import Failure
-from jobs.ledger.store import open_ledger, require_ledger
+from jobs.folders.audit import audit_folder
+from jobs.folders.export import export_folder
+from jobs.folders.merging import merge_folders
+from jobs.folders.recount import Choice
+from jobs.folders.report import Report
+from jobs.folders.status import COLUMNS as STATUS_COLUMNS
+from jobs.folders.status import status_rows
+from jobs.ledger.store import read_ledger, require_ledger
 from jobs.ledger.units import units_frame
 from jobs.tables.formats import read_table, to_frame
 from jobs.tables.schema import COLUMNS, TABLE_OF_PIECE
@@ -27,7 +32,19 @@ from nqueens_core.limits import MOST_COUNTED, checked_size, whole_number
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Estimate", "Failure", "Report", "count", "estimate", "merge", "read_table", "read_units", "verify"]
+__all__ = [
+    "Estimate",
+    "Failure",
+    "Report",
+    "count",
+    "estimate",
+    "export",
+    "merge",
+    "read_table",
+    "read_units",
+    "status",
+    "verify",
+]
 
 DEFAULT_OUT = "results"
 DEFAULT_SECONDS = 18
@@ -86,14 +103,15 @@ def count(
 def read_units(out: Folder = DEFAULT_OUT) -> "pd.DataFrame":
     """The partial counts in a folder's ledger, one row a unit. Damaged records are left out, with a logged warning.
 
-    The columns are `n`, `split`, `unit`, `solutions`, `cpu_seconds`, `host`, `worker`, `finished`, `code` and `column`.
+    The columns are `n`, `split`, `unit`, `solutions`, `cpu_seconds`, `host`, `worker`, `finished`, `code`, `column`,
+    `cpu` and `vector_bits`.
     The `solutions` of one split add up to one count of the table. `column` is where the first row's piece stands in
     a unit of the method `first-row`, whose `solutions` include the mirror images; it is missing for other units.
-    `host`, `worker` and `finished` are missing where the ledger has not recorded them.
+    Units counted by release 0.1.0 do not say where or when. It works during a run.
     """
     folder = arguments.path(out, "out")
     require_ledger(folder)
-    with open_ledger(folder, write=False) as ledger:
+    with read_ledger(folder) as ledger:
         return units_frame(ledger)
 
 
@@ -130,6 +148,10 @@ def verify(
     *,
     sample: int | Literal["all"] = DEFAULT_SAMPLE,
     seed: int | None = None,
+    n: int | None = None,
+    unit: int | None = None,
+    shard: str | tuple[int, int] | None = None,
+    again: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: bool = True,
@@ -138,17 +160,24 @@ def verify(
 
     Args:
         out: The folder.
-        sample: How many random units to recount, or "all".
-        seed: Chooses the same units each time.
+        sample: How many random units to recount, or "all". Units that have passed before are left out.
+        seed: Chooses the same units each time, whether or not they have passed before.
+        n: Recount only units of this size.
+        unit: Recount only this unit of the count of solutions.
+        shard: "I/K" or (I, K), to recount only units whose number leaves I when divided by K.
+        again: Do not leave out the units that have passed before.
         workers, scheduler, progress: As for `count`.
 
     Returns:
-        What was `checked`, and the `problems`. It is `ok` if there are none.
+        What was `checked`, what is `unfinished`, and the `problems`. It is `ok` if there are no problems.
     """
     size = None if sample == "all" else arguments.in_range(sample, "sample", 0)
     seed = None if seed is None else whole_number(seed, "seed")
+    n = None if n is None else arguments.in_range(n, "n", 0)
+    unit = None if unit is None else arguments.in_range(unit, "unit", 0)
+    choice = Choice(size, seed, n, unit, Shard.parse(shard), bool(again))
     with open_pool(workers, scheduler) as pool:
-        return audit_folder(arguments.path(out, "out"), pool, size, seed, progress)
+        return audit_folder(arguments.path(out, "out"), choice, pool, progress)
 
 
 def merge(folders: Folder | Iterable[Folder], out: Folder) -> Report:
@@ -167,3 +196,33 @@ def merge(folders: Folder | Iterable[Folder], out: Folder) -> Report:
     if not (paths := [arguments.path(folder, "each of folders") for folder in folders]):
         raise InputError("folders is empty")
     return merge_folders(paths, arguments.path(out, "out"))
+
+
+def status(*folders: Folder) -> "pd.DataFrame":
+    """How far each job is, live or stopped, in one folder or across the folders of shards. It only reads.
+
+    Args:
+        folders: By default, "results".
+
+    Returns:
+        One row a job, with `piece`, `n`, `method`, `units_done`, `units`, `running` and `seconds_left`, and the
+        further columns that docs/python.md lists.
+    """
+    import pandas as pd
+
+    rows = status_rows([arguments.path(folder, "each of folders") for folder in folders or [DEFAULT_OUT]])
+    return pd.DataFrame(rows, columns=list(STATUS_COLUMNS)).astype(STATUS_COLUMNS)
+
+
+def export(out: Folder, to: Folder) -> Report:
+    """Make a sound copy of a live or finished folder, with b-files and a page on how to check it.
+
+    Args:
+        out: The folder, which is only read.
+        to: The folder of the copy. An earlier export there is brought up to date.
+
+    Returns:
+        What was copied, under `checked`, and what is `unfinished`. Units that conflict with an earlier export are
+        `problems`, and then nothing is copied.
+    """
+    return export_folder(arguments.path(out, "out"), arguments.path(to, "to"))

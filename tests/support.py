@@ -1,11 +1,9 @@
-"""Runs the commands as real processes, and reads and tampers with what they store."""
+"""Runs the commands as real processes, and reads the tables that they write."""
 
 import contextlib
 import csv
-import hashlib
 import os
 import shutil
-import sqlite3
 import subprocess
 import sys
 import time
@@ -102,29 +100,6 @@ def solutions(folder, name="queens"):
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
-
-
-def sql(folder, statement, *values):
-    with contextlib.closing(sqlite3.connect(folder / "ledger.sqlite")) as database, database:
-        return database.execute(statement, values).fetchall()
-
-
-def forge(folder, split, unit, counts):
-    """Store a unit with the checksum that docs/long-runs.md describes."""
-    fields = split, unit, counts, 1000, "forged"
-    checksum = hashlib.sha256("|".join(map(str, fields)).encode()).hexdigest()[:16]
-    sql(folder, "INSERT OR REPLACE INTO units VALUES (?, ?, ?, ?, ?, ?)", *fields, checksum)
-
-
-def stored_count(folder, split, unit):
-    return int(sql(folder, "SELECT counts FROM units WHERE split = ? AND unit = ?", split, unit)[0][0])
-
-
-def rename_split(folder, old, new):
-    """As if the units had been counted under another name: their checksums hold."""
-    for unit, counts in sql(folder, "SELECT unit, counts FROM units WHERE split = ?", old):
-        forge(folder, new, unit, counts)
-    sql(folder, "DELETE FROM units WHERE split = ?", old)
 
 
 def copy_of_the_code(folder):

@@ -1,1 +1,1 @@
-"""The work behind the batch functions: counting, forecasting, auditing and merging."""
+"""The work of counting and of forecasting a count."""

@@ -2,8 +2,7 @@
 
 import logging
 import time
-from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,10 +12,13 @@ from jobs.batch.request import Request
 from jobs.batch.resuming import jobs_to_run
 from jobs.batch.schedule import WHOLE, expected_work, scattered, share
 from jobs.errors import Failure
-from jobs.ledger.store import Ledger, open_ledger
-from jobs.ledger.totals import name_units
+from jobs.ledger.lines import FRESH_UNIT, UNIT
+from jobs.ledger.store import write_ledger
+from jobs.ledger.totals import Total, name_units
+from jobs.ledger.writing import WritableLedger
 from jobs.tables.folder import TableInUse, Tables
 from jobs.tables.publishing import publish, restore_rows
+from jobs.tables.rows import require_right_rows
 from jobs.tables.schema import Row
 from jobs.workers import interrupts
 from jobs.workers.dispatch import Pool, dispatch
@@ -39,8 +41,9 @@ def run(
     try:
         with open_pool(workers, scheduler) as pool:
             make_writable_folder(out)
-            with open_ledger(out, write=True) as ledger:
+            with write_ledger(out) as ledger:
                 tables = Tables(out)
+                require_right_rows(tables, request.rows_to_count)
                 _Run(request, ledger, tables).complete(pool, progress)
     except KeyboardInterrupt as interrupt:
         interrupt.add_note("Finished units are saved; the same command resumes.")
@@ -53,63 +56,67 @@ class _Assignment:
     """This run's share of one plan."""
 
     job: Job
-    fresh: bool
+    kind: str  # of the records that it makes
+    units: Sequence[int]
     left: int
-    reused: int = 0
-    reused_work: float = 0.0
 
 
 class _Run:
-    def __init__(self, request: Request, ledger: Ledger, tables: Tables) -> None:
+    def __init__(self, request: Request, ledger: WritableLedger, tables: Tables) -> None:
         self._shard, self._ledger, self._tables = request.shard, ledger, tables
-        self._unfinished = ledger.add_jobs(jobs_to_run(request, ledger, tables))
+        self._unfinished = jobs_to_run(request, ledger, tables)
         plans = {plan: job for job in self._unfinished for plan in job.plans.values()}
         self._fresh = ledger.begin_fresh(list(plans), str(request.shard)) if request.fresh else set()
         self._assignments = {plan: self._assign(job, plan) for plan, job in plans.items()}
         self._next_save = 0.0
+        if to_record := [job for job in self._unfinished if job not in ledger.shards or not self._is_counted(job)]:
+            ledger.begin_run()
+            for job in to_record:
+                ledger.add_job(job, str(self._shard))
         ledger.commit()
 
     def _assign(self, job: Job, plan: Plan) -> _Assignment:
-        units = share(plan, self._shard)
-        assignment = _Assignment(job, plan in self._fresh, len(units))
-        if not assignment.fresh:
+        kind, units = FRESH_UNIT if plan in self._fresh else UNIT, share(plan, self._shard)
+        if kind == UNIT:
             self._ledger.adopt_fresh(plan)
-        damaged = []
-        for unit, result in self._ledger.records(plan, assignment.fresh):
-            if result is None:
-                damaged.append(unit)
-            elif (place := bisect_left(units, unit)) < len(units) and units[place] == unit:
-                assignment.left -= 1
-                assignment.reused += 1
-                assignment.reused_work += plan.work(unit)
-        if damaged:
-            log.warning("Bad checksum on %s: counting again", name_units(damaged, plan))
-        for unit in damaged:
-            self._ledger.discard(plan, unit, assignment.fresh)
-        return assignment
+        return _Assignment(job, kind, units, len(units) - self._ledger.total(plan, kind).present_among(units))
+
+    def _total(self, plan: Plan) -> Total:
+        return self._ledger.total(plan, self._assignments[plan].kind)
+
+    def _is_counted(self, job: Job) -> bool:
+        return not any(self._assignments[plan].left for plan in job.plans.values())
+
+    def _work_done(self, plan: Plan) -> float:
+        units = self._assignments[plan].units
+        mine = units if isinstance(units, range) else set(units)
+        return sum(plan.work(unit) for unit in self._total(plan).places if unit in mine)
 
     def _tasks(self) -> Iterator[Task]:
         for plan, assignment in self._assignments.items():
-            for unit in scattered(share(plan, self._shard)) if assignment.left else ():
-                if not (assignment.reused and self._ledger.result(plan, unit, assignment.fresh)):
+            stored = self._total(plan).places
+            for unit in scattered(assignment.units) if assignment.left else ():
+                if unit not in stored:
                     yield Task(plan, unit, backend_of(plan))
 
     def _finish(self, job: Job) -> None:
+        fresh = [plan for plan in job.plans.values() if plan in self._fresh]
         if self._shard == WHOLE:
             try:
-                publish(job, self._ledger, self._tables, self._fresh)
+                publish(job, {count: self._total(plan) for count, plan in job.plans.items()}, self._tables)
             except Failure as failure:
-                for plan in job.plans.values():
-                    self._ledger.abandon_fresh(plan)  # or the next fresh run would resume it, and fail the same way
+                if fresh:  # or the next fresh run would resume these units, and fail the same way
+                    self._ledger.drop_fresh(fresh, kinds=(FRESH_UNIT,))
                 raise Failure(f"{failure}. No row is written; `nqueens verify --sample all` finds bad units") from None
-        for plan in job.plans.values():
-            if plan in self._fresh and (changed := self._ledger.finish_fresh(plan)):
+        for plan in fresh:
+            if changed := self._ledger.changed_by_fresh(plan):
                 log.warning("The fresh count corrects %s", name_units(changed, plan))
+        if fresh:
+            self._ledger.finish_fresh(fresh)
 
     def _finish_ready_jobs(self) -> None:
         for job in list(self._unfinished):
-            if not any(self._assignments[plan].left for plan in job.plans.values()):
-                self._ledger.commit()  # adding up a long run takes a while
+            if self._is_counted(job):
                 self._finish(job)
                 self._unfinished.remove(job)
 
@@ -130,18 +137,18 @@ class _Run:
 
     def complete(self, pool: Pool, progress: bool) -> None:
         assignments = self._assignments.values()
-        reused, left = sum(a.reused for a in assignments), sum(a.left for a in assignments)
-        if reused:
-            log.info("Reusing %s of %s units from the ledger", f"{reused:,}", f"{reused + left:,}")
-        reused_work = sum(a.reused_work for a in assignments)
-        work = sum(expected_work(plan, share(plan, self._shard)) for plan in self._assignments) if left else reused_work
+        units, left = sum(len(a.units) for a in assignments), sum(a.left for a in assignments)
+        if left < units:
+            log.info("Reusing %s of %s units from the ledger", f"{units - left:,}", f"{units:,}")
+        work = sum(expected_work(plan, assignment.units) for plan, assignment in self._assignments.items())
+        reused_work = sum(self._work_done(plan) for plan in self._assignments) if left else work
         try:
             self._finish_ready_jobs()
             with show_progress(progress, work, reused_work) as bar:
                 for results in dispatch(pool, self._tasks()):
                     for (plan, unit, _), result in results:
                         assignment = self._assignments[plan]
-                        self._ledger.add(plan, unit, result, assignment.fresh)
+                        self._ledger.add(plan, unit, result, assignment.kind)
                         assignment.left -= 1
                         bar.advance(str(assignment.job), plan.work(unit), result.cpu_seconds)
                         if not assignment.left:

@@ -7,6 +7,7 @@ from jobs.batch.progress import Progress, duration, show_progress
 from jobs.batch.sampling import Forecast, draw_units, forecast
 from jobs.workers.dispatch import Pool, dispatch
 from jobs.workers.tasks import Task
+from nqueens_core import published
 from nqueens_core.counting.backend import PartTimer
 from nqueens_core.counting.job import Job
 from nqueens_core.counting.plan import Plan
@@ -69,7 +70,7 @@ def forecast_job(job: Job, pool: Pool, seconds: float, seed: int, progress: bool
         for timing in timings.values():
             timing.run(pool, bar, f"sampling {job}")
     count = (
-        Estimate(job.n, seed, timings[main].solutions, 0)
+        Estimate(job.n, seed, published.QUEENS.checked(job.n, timings[main].solutions), 0)
         if exact
         else forecast_count(job.n, seconds * SHARE_FOR_THE_COUNT, seed)
     )

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from jobs import arguments
-from jobs.batch.schedule import Shard
+from jobs.batch.schedule import WHOLE, Shard
+from jobs.tables.schema import tables_of
 from nqueens_core.counting.job import Job
 from nqueens_core.errors import InputError
 from nqueens_core.limits import MOST_COUNTED, check_piece
@@ -18,6 +19,11 @@ class Request:
     fresh: bool
     shard: Shard
     jobs: list[Job]  # one for each size, as a new folder would get them
+
+    @property
+    def rows_to_count(self) -> set[tuple[str, int]]:
+        """Each as its table and its n. A shard makes none."""
+        return {(name, job.n) for job in self.jobs for name in tables_of(job) if self.shard == WHOLE}
 
     @classmethod
     def checked(

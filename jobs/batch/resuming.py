@@ -1,14 +1,14 @@
-"""What the method `auto` does in a folder that is not empty: it wastes nothing that has been counted."""
+"""Which jobs a request means in a folder that is not empty. Nothing that has been counted is wasted."""
 
 import logging
 
 from jobs.batch.progress import duration
 from jobs.batch.request import Request
-from jobs.batch.schedule import WHOLE, Shard, expected_work, share
-from jobs.errors import Failure
-from jobs.ledger.store import Ledger
+from jobs.batch.schedule import WHOLE, work_left
+from jobs.ledger.lines import FRESH_UNIT
+from jobs.ledger.reading import Ledger
+from jobs.ledger.totals import Total
 from jobs.tables.folder import Tables
-from jobs.tables.rows import check_stored_rows
 from jobs.tables.schema import FIRST_ROW, TABLE_OF_PIECE, Row
 from nqueens_core.counting.job import AUTO, FORMULA, Job
 from nqueens_core.counting.plan import Plan
@@ -17,30 +17,39 @@ log = logging.getLogger(__name__)
 
 
 def jobs_to_run(request: Request, ledger: Ledger, tables: Tables) -> list[Job]:
-    if request.method != AUTO or request.fresh:
-        return request.jobs
     stored = [job for job in ledger.jobs() if job.piece == request.piece and job.splits]
+    if request.fresh:
+        stored = [job for job in stored if ledger.is_being_counted_afresh(job.plans["solutions"])]
+    if request.fresh or request.method != AUTO:
+        return [next((job for job in stored if _can_stand_for(job, new, request)), new) for new in request.jobs]
     usable = [job for job in stored if job.by_first_row or not request.by_first_row]
     chosen = (_choose(new, [job for job in usable if job.n == new.n], request, ledger, tables) for new in request.jobs)
     return [job for job in chosen if job]
 
 
+def _can_stand_for(stored: Job, new: Job, request: Request) -> bool:
+    """A stored job goes on with its own splits, even if its method has newer ones."""
+    if request.method == AUTO:
+        return stored.n == new.n and stored.by_first_row >= request.by_first_row
+    return (stored.n, stored.method, stored.by_first_row) == (new.n, new.method, new.by_first_row)
+
+
 def _choose(new: Job, stored: list[Job], request: Request, ledger: Ledger, tables: Tables) -> Job | None:
     """`new` is the job that an empty folder would get. None if there is nothing to do."""
 
-    def work_left(job: Job) -> float:
-        return _work_left(job, ledger, request.shard)
+    def work_for(job: Job) -> float:
+        return sum(work_left(_best_total(plan, ledger), request.shard) for plan in job.plans.values())
 
     if row := _finished_row(new, request, tables):
         # Running the job behind the row counts nothing, unless it has units to mend.
-        behind = [job for job in stored if job.method == row["method"] and ledger.size(job.plans["solutions"])]
-        return min(behind, key=work_left, default=None)
-    begun = [job for job in stored if _stored_units(job.plans["solutions"], ledger)]
+        behind = [job for job in stored if job.method == row["method"] and ledger.total(job.plans["solutions"]).present]
+        return min(behind, key=work_for, default=None)
+    begun = [job for job in stored if _best_total(job.plans["solutions"], ledger).present]
     if not begun or new.method == FORMULA:
         return new
-    job = min(begun, key=work_left)
-    if job.splits != new.splits and (left := work_left(job)):
-        saving = left - work_left(new)
+    job = min(begun, key=work_for)
+    if job.splits != new.splits and (left := work_for(job)):
+        saving = left - work_for(new)
         log.log(
             logging.WARNING if saving > 0 else logging.INFO,
             "%s resumes by %s, with about %s of CPU left; switching to %s would save %s",
@@ -54,29 +63,14 @@ def _choose(new: Job, stored: list[Job], request: Request, ledger: Ledger, table
 
 
 def _finished_row(job: Job, request: Request, tables: Tables) -> Row | None:
-    """The table's row, if the tables have all that is asked and it passes the checks. A shard wants units, not rows."""
+    """The table's row, if the tables have all that is asked. A shard wants units, not rows."""
     name = TABLE_OF_PIECE[job.piece]
     needed = [name, FIRST_ROW] if request.by_first_row and job.by_first_row else [name]
     if request.shard != WHOLE or any(job.n not in tables.rows[table] for table in needed):
         return None
-    try:
-        for table in needed:
-            check_stored_rows(tables, table, job.n)
-    except Failure as failure:
-        log.warning("%s: the table's row is not used: %s", job, failure)
-        return None
     return tables.row(name, job.n)
 
 
-def _stored_units(plan: Plan, ledger: Ledger) -> int:
+def _best_total(plan: Plan, ledger: Ledger) -> Total:
     """A run also adopts the units of an unfinished fresh count."""
-    return max(ledger.size(plan, fresh) for fresh in (False, True))
-
-
-def _work_left(job: Job, ledger: Ledger, shard: Shard) -> float:
-    """Units are counted in scattered order, so those that are stored are a fair share of the work."""
-    left = 0.0
-    for plan in job.plans.values():
-        if units := share(plan, shard):
-            left += expected_work(plan, units) * max(0, 1 - _stored_units(plan, ledger) / len(units))
-    return left
+    return max(ledger.total(plan), ledger.total(plan, FRESH_UNIT), key=lambda total: total.present)

@@ -3,10 +3,11 @@
 import heapq
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from jobs.ledger.totals import Total
 from nqueens_core.counting.plan import Plan
 from nqueens_core.errors import InputError
 
@@ -36,18 +37,23 @@ WHOLE = Shard()
 
 
 @cache
+def owner_of(plan: Plan, shards: int) -> Callable[[int], int]:
+    """Gives a unit's shard. In a small plan, each unit from the largest down goes to the shard with the least work."""
+    if plan.units > MOST_BALANCED_UNITS:
+        return lambda unit: unit % shards
+    loads, owners = [(0, number) for number in range(min(shards, plan.units))], [0] * plan.units
+    for size, unit in sorted(((plan.size(unit), unit) for unit in range(plan.units)), reverse=True):
+        load, owners[unit] = loads[0]
+        heapq.heapreplace(loads, (load + size, owners[unit]))
+    return owners.__getitem__
+
+
 def share(plan: Plan, shard: Shard) -> Sequence[int]:
-    """The shard's units, in rising order. In a small plan, each unit in turn goes to the shard with the least work."""
+    """The shard's units, in rising order."""
     if shard == WHOLE or plan.units > MOST_BALANCED_UNITS:
         return range(shard.number, plan.units, shard.of)
-    loads = [(0, number) for number in range(min(shard.of, plan.units))]
-    units = []
-    for size, unit in sorted(((plan.size(unit), unit) for unit in range(plan.units)), reverse=True):
-        load, number = loads[0]
-        heapq.heapreplace(loads, (load + size, number))
-        if number == shard.number:
-            units.append(unit)
-    return sorted(units)
+    owner = owner_of(plan, shard.of)
+    return [unit for unit in range(plan.units) if owner(unit) == shard.number]
 
 
 def expected_work(plan: Plan, units: Sequence[int]) -> float:
@@ -55,6 +61,13 @@ def expected_work(plan: Plan, units: Sequence[int]) -> float:
         below = [len(range(units.start, first, units.step)) for first in plan.firsts]
         return sum((below[i + 1] - below[i]) * stratum.work for i, stratum in enumerate(plan.strata))
     return sum(map(plan.work, units))
+
+
+def work_left(total: Total, shard: Shard) -> float:
+    """Units are counted in scattered order, so those that are stored are a fair share of the work."""
+    units = share(total.plan, shard)
+    left = len(units) - total.present_among(units)
+    return expected_work(total.plan, units) * left / len(units) if left else 0.0
 
 
 def scattered(units: Sequence[int]) -> Iterator[int]:

@@ -10,12 +10,13 @@ from types import ModuleType
 from typing import NoReturn
 
 from jobs import __version__
-from jobs.commands import bench, estimate, merge, plot, run, signals, streams, verify
+from jobs.commands import bench, plot, signals, streams
+from jobs.commands.batch import estimate, export, merge, run, status, verify
 from jobs.commands.boards import check, solve, view
 from jobs.errors import BAD_INPUT, DONE, FAILED, Failure
 from nqueens_core.errors import InputError
 
-COMMANDS = (run, estimate, verify, merge, solve, check, plot, view, bench)
+COMMANDS = (run, estimate, status, verify, merge, export, solve, check, plot, view, bench)
 # These print as they go, and stop with this exit code when their reader leaves. By then `solve` has found a solution,
 # but `bench` has not checked every count. The other commands always run to their end.
 STREAMING: dict[ModuleType, int] = {solve: DONE, bench: FAILED}

@@ -1,14 +1,15 @@
-"""What `verify` and `merge` return."""
+"""What `verify`, `merge` and `export` return."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 
 
 @dataclass
 class Report:
-    """`checked` says what was looked at, and `problems` what is wrong. Each item is one line of text."""
+    """What was `checked`, what is `unfinished` but sound, and the `problems`. Each item is one line of text."""
 
     checked: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    unfinished: list[str] = field(default_factory=list)
 
     @property
     def ok(self) -> bool:
@@ -19,8 +20,9 @@ class Report:
         return self.ok
 
     def as_dict(self) -> dict[str, object]:
-        return {"ok": self.ok, "checked": self.checked, "problems": self.problems}
+        return {"ok": self.ok, **asdict(self)}
 
     def __str__(self) -> str:
-        verdict = [f"PROBLEM: {problem}" for problem in self.problems] or ["No problems found."]
-        return "\n".join([*self.checked, *verdict])
+        all_clear = "What is stored is sound, but the count is unfinished." if self.unfinished else "No problems found."
+        verdict = [f"PROBLEM: {problem}" for problem in self.problems] or [all_clear]
+        return "\n".join([*self.checked, *(f"unfinished: {line}" for line in self.unfinished), *verdict])

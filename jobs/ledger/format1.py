@@ -1,27 +1,72 @@
-"""What a row of a format-1 `jobs` table means.
+"""Reads the SQLite ledger of release 0.1.0, as records of today's format."""
 
-The row names no split, so its other fields fix the splits for good. Stored folders rest on this table: add to it,
-and never change an entry, whatever splits the registry comes to prefer.
-"""
+import hashlib
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
 
+from jobs.errors import Failure
+from jobs.ledger import lines
+from jobs.workers.tasks import Origin
 from nqueens_core.counting.job import FORMULA, Job
-from nqueens_core.limits import MOST_COUNTED
 
+APPLICATION_ID = int.from_bytes(b"NQns")
+
+# A row of the table `jobs` names no split, so its other fields fix them: (piece, method, by_first_row).
 _TURNS = {"half_turn": "half-turn.1", "quarter_turn": "quarter-turn.1"}
-_SPLITS = {  # (piece, method, by_first_row) -> the split of each count
+_SPLITS = {
     ("queen", "first-row", False): {"solutions": "first-row.1", **_TURNS},
     ("queen", "first-row", True): {"solutions": "first-row.1", **_TURNS},
     ("queen", "color-split", False): {"solutions": "color-split.1", **_TURNS},
     ("queen", "color-split", True): {"solutions": "color-split-by-first-row.1", **_TURNS},
-    ("queen", "shared-lists", False): {"solutions": "shared-lists.1", **_TURNS},
     ("rook", "first-row", False): {"solutions": "rook-first-row.1"},
     ("rook", FORMULA, False): {},
 }
 
 
-def stored_job(piece: str, n: int, method: str, by_first_row: bool) -> Job:
-    """Raises `LookupError` for a row that no release can have written."""
-    names = _SPLITS[piece, method, by_first_row]
-    if n not in range(MOST_COUNTED[piece] + 1):
-        raise LookupError(n)
-    return Job(piece, n, method, bool(by_first_row), tuple((count, f"{name}/n={n}") for count, name in names.items()))
+def _as_damaged(line: bytes) -> bytes:
+    """It goes on into the new ledger, to be reported and counted again like any other damage."""
+    return line[:-1] + b" (damaged in format 1)\n"
+
+
+def _job(piece: Any, n: Any, method: Any, by_first_row: Any) -> bytes:
+    names = _SPLITS.get((piece, method, by_first_row))
+    splits = tuple((count, f"{name}/n={n}") for count, name in (names or {}).items())
+    line = lines.job_line(Job(piece, n, method, bool(by_first_row), splits), "0/1")
+    return _as_damaged(line) if names is None else line
+
+
+def _unit(kind: str, row: tuple[Any, ...]) -> bytes:
+    *fields, checksum = row
+    finished = ""
+    line = lines.encode((kind, *fields, finished, *Origin()))
+    return (
+        line if hashlib.sha256("|".join(map(str, fields)).encode()).hexdigest()[:16] == checksum else _as_damaged(line)
+    )
+
+
+def records(path: Path) -> Iterator[bytes]:
+    try:
+        # Not read-only, since SQLite may have to roll back what a killed run left half done.
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True, timeout=1)) as database:
+            database.text_factory = lambda text: text.decode(errors="replace")  # damage is the checksum's to find
+            marks = [database.execute(f"PRAGMA {mark}").fetchone()[0] for mark in ("application_id", "user_version")]
+            if marks == [0, 0] and not database.execute("SELECT * FROM sqlite_master").fetchone():
+                return  # its run was killed before it wrote anything
+            if marks != [APPLICATION_ID, 1]:
+                raise sqlite3.DatabaseError("it is not marked as a ledger")
+            yield from (_job(*row) for row in database.execute("SELECT * FROM jobs"))
+            yield from (lines.encode((lines.FRESH, *row)) for row in database.execute("SELECT * FROM fresh_splits"))
+            for kind, table in ((lines.UNIT, "units"), (lines.FRESH_UNIT, "fresh_units")):
+                yield from (_unit(kind, row) for row in database.execute(f"SELECT * FROM {table}"))
+    except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_IOERR")):
+            raise Failure(
+                f"cannot lock {path} ({error}): a run of release 0.1.0 is using it, or this file system has no locks. "
+                "Stop that run, or run once with the folder on a local disk"
+            ) from error
+        raise Failure(
+            f"{path} is damaged ({error}). Restore a copy, or move it away to count afresh: the tables keep their rows"
+        ) from error

@@ -1,73 +1,90 @@
-"""Adds up a plan's units from the ledger, and accounts for every one."""
+"""What a plan's sound records add up to, and where in the file each one is."""
 
-from collections.abc import Container
-from dataclasses import dataclass, field
-from itertools import islice
-from typing import Any
+from array import array
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import compress, islice
 
-from jobs.ledger.store import Ledger
-from nqueens_core.counting.job import Job
 from nqueens_core.counting.plan import Counts, Plan, add_counts
 
 MOST_NAMED = 10
+SMALL_SHARE = 16  # a dictionary of one unit in so many takes as much room as an array of them all
 
 
-def name_units(units: list[Any], plan: Plan, count: int | None = None) -> str:
+def name_units(units: Sequence[int], plan: Plan, count: int | None = None) -> str:
     """Give `count` if `units` are only the first of that many."""
     count = len(units) if count is None else count
     more = f" and {count - MOST_NAMED:,} more" if count > MOST_NAMED else ""
     return f"unit{'s' * (count != 1)} {', '.join(map(str, units[:MOST_NAMED]))}{more} of {plan.split}"
 
 
-@dataclass
+class UnitIndex:
+    """A positive number for some of a plan's units. A plan may have 10^15 units, and a ledger 10^7 of them."""
+
+    def __init__(self, units: int) -> None:
+        self._units, self._size = units, 0
+        self._numbers: dict[int, int] | array[int] = {}
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __contains__(self, unit: int) -> bool:
+        return self.get(unit) > 0
+
+    def __iter__(self) -> Iterator[int]:
+        """In rising order."""
+        if isinstance(self._numbers, dict):
+            return iter(sorted(unit for unit, number in self._numbers.items() if number))
+        return compress(range(self._units), self._numbers)
+
+    def get(self, unit: int) -> int:
+        """0 for a unit that has none."""
+        return self._numbers.get(unit, 0) if isinstance(self._numbers, dict) else self._numbers[unit]
+
+    def put(self, unit: int, number: int) -> None:
+        """0 takes the unit out."""
+        self._size += (number > 0) - (self.get(unit) > 0)
+        self._numbers[unit] = number
+        if isinstance(self._numbers, dict) and self._size * SMALL_SHARE > self._units:
+            few, self._numbers = self._numbers, array("q", [0]) * self._units
+            for known, its_number in few.items():
+                self._numbers[known] = its_number
+
+
 class Total:
-    plan: Plan
-    counts: Counts = ()
-    cpu_seconds: float = 0.0
-    present: int = 0
-    first_missing: list[int] = field(default_factory=list)
-    damaged: list[Any] = field(default_factory=list)
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self.units = plan, plan.units
+        self.places = UnitIndex(plan.units)  # of each unit's line, counted from 1
+        self.counts: Counts = ()
+        self.sum_of_squares = 0  # of the units' solutions
+        self.cpu_microseconds = 0
+        self.codes: Counter[str] = Counter()
+
+    def add(self, counts: Counts, cpu_microseconds: int, code: str, times: int = 1) -> None:
+        """With `times` of -1, takes a unit back."""
+        self.counts = add_counts(self.counts, counts if times == 1 else tuple(times * count for count in counts))
+        self.sum_of_squares += times * sum(counts) ** 2
+        self.cpu_microseconds += times * cpu_microseconds
+        self.codes[code] += times
+
+    @property
+    def present(self) -> int:
+        return len(self.places)
 
     @property
     def is_whole(self) -> bool:
-        return self.present == self.plan.units
+        return self.present == self.units
+
+    def present_among(self, units: Sequence[int]) -> int:
+        if len(units) == self.units:
+            return self.present
+        if isinstance(units, range):  # which may be far too long to go through
+            return sum(unit in units for unit in self.places)
+        return sum(unit in self.places for unit in units)
+
+    def describe_progress(self) -> str:
+        return f"{self.present:,} of {self.units:,} units of {self.plan.split}"
 
     def describe_missing(self) -> str:
-        return f"missing {name_units(self.first_missing, self.plan, self.plan.units - self.present)}"
-
-    def describe_damaged(self) -> str:
-        return f"bad checksum on {name_units(self.damaged, self.plan)}"
-
-
-def add_up(ledger: Ledger, plan: Plan, fresh: bool = False) -> Total:
-    total, expected = Total(plan), 0
-
-    def note_missing(stop: int) -> None:
-        total.first_missing += islice(range(expected, stop), MOST_NAMED - len(total.first_missing))
-
-    for unit, result in ledger.records(plan, fresh):
-        if result is None:
-            total.damaged.append(unit)
-            continue
-        note_missing(unit)
-        expected = unit + 1
-        total.counts = add_counts(total.counts, result.counts)
-        total.cpu_seconds += result.cpu_seconds
-        total.present += 1
-    note_missing(plan.units)
-    return total
-
-
-def add_up_job(ledger: Ledger, job: Job, fresh: Container[Plan] = ()) -> dict[str, Total]:
-    """By count, as `job.plans` is. The plans in `fresh` are read from their fresh count."""
-    return {count: add_up(ledger, plan, plan in fresh) for count, plan in job.plans.items()}
-
-
-def describe_strays(ledger: Ledger) -> list[str]:
-    """A line for each split with stored units that can go into no row."""
-    accounted_for = {plan.split for plan in ledger.plans()}
-    return [
-        f"{units:,} stored unit{'s' * (units != 1)} of {split}, a split that no job known to this version uses"
-        for split, units in ledger.sizes().items()
-        if split not in accounted_for
-    ]
+        first = list(islice((unit for unit in range(self.units) if unit not in self.places), MOST_NAMED))
+        return f"missing {name_units(first, self.plan, self.units - self.present)}"

@@ -3,8 +3,8 @@
 import logging
 from typing import TYPE_CHECKING
 
-from jobs.ledger.store import Ledger
-from jobs.ledger.totals import describe_strays, name_units
+from jobs.ledger.lines import UNIT, ResultFields, result_of
+from jobs.ledger.reading import Ledger
 from jobs.tables.formats import to_frame
 from nqueens_core.counting.first_row.plans import FirstRow, RookSearch
 from nqueens_core.counting.plan import Plan
@@ -14,10 +14,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-_STORED = ["n", "split", "unit", "solutions", "cpu_seconds", "code"]
-_NOT_IN_FORMAT_1 = {"host": "string", "worker": "string", "finished": "datetime64[us, UTC]"}
-_COLUMNS = ["n", "split", "unit", "solutions", "cpu_seconds", *_NOT_IN_FORMAT_1, "code", "column"]
-
 
 def _first_column(plan: Plan, unit: int) -> int | None:
     return plan.describe(unit).columns[0] if isinstance(plan, FirstRow | RookSearch) and plan.n else None
@@ -26,22 +22,28 @@ def _first_column(plan: Plan, unit: int) -> int | None:
 def units_frame(ledger: Ledger) -> "pd.DataFrame":
     import pandas as pd
 
-    rows, columns = [], []
-    for plan in sorted(ledger.plans(), key=lambda plan: (plan.n, plan.name)):
-        damaged = []
-        for unit, result in ledger.records(plan):
-            if result is None:
-                damaged.append(unit)
-                continue
-            cells = plan.n, plan.split, unit, sum(result.counts), result.cpu_seconds, result.code
-            rows.append(dict(zip(_STORED, cells, strict=True)))
-            columns.append(_first_column(plan, unit))
-        if damaged:
-            log.warning("Leaving out %s: bad checksum", name_units(damaged, plan))
-    for strays in describe_strays(ledger):
-        log.warning("Leaving out %s", strays)
-    frame = to_frame(_STORED, rows)
-    for name, kind in _NOT_IN_FORMAT_1.items():
-        frame[name] = pd.Series(index=frame.index, dtype=kind)
-    frame["column"] = pd.Series(columns, dtype="Int64")
-    return frame[_COLUMNS]
+    for left_out in [ledger.describe_damage()] * bool(ledger.damaged) + ledger.describe_strays():
+        log.warning("Leaving out %s", left_out)
+    plans = {plan.split: plan for plan in ledger.plans()}
+    records = [ResultFields(*fields) for fields, _ in ledger.sound_lines() if fields[0] == UNIT and fields[1] in plans]
+    records.sort(key=lambda record: (plans[record.split].n, record.split, int(record.unit)))
+    names = ["n", "split", "unit", "solutions", "cpu_seconds"]
+    cells = (
+        (plans[record.split].n, record.split, int(record.unit), sum(result.counts), result.cpu_seconds)
+        for record, result in zip(records, map(result_of, records), strict=True)
+    )
+    frame = to_frame(names, [dict(zip(names, row, strict=True)) for row in cells])
+
+    def text(name: str) -> "pd.Series[str]":
+        return pd.Series([getattr(record, name) or None for record in records], dtype="string")
+
+    finished = pd.to_datetime(pd.to_numeric(text("finished")).astype(float), unit="s", utc=True)
+    return frame.assign(
+        host=text("host"),
+        worker=text("worker"),
+        finished=finished.dt.round("ms").dt.as_unit("us"),
+        code=text("code"),
+        column=pd.Series([_first_column(plans[record.split], int(record.unit)) for record in records], dtype="Int64"),
+        cpu=text("cpu"),
+        vector_bits=text("vector_bits").astype("Int64"),
+    )

@@ -29,7 +29,7 @@ def read_by_n(path: Path) -> RowsByN:
         return {}
     expected = COLUMNS[path.stem]
     try:
-        columns, rows = read_rows(path)
+        columns, rows = read_rows(path, keep_all=True)
         if sorted(columns) != sorted(expected):
             raise InputError(f"{path} has the columns {', '.join(columns)} in place of {', '.join(expected)}")
         by_n: RowsByN = {}

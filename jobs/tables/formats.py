@@ -2,9 +2,11 @@
 
 import csv
 import io
+import math
 import os
 import re
 from array import array
+from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -29,14 +31,14 @@ def _cell(column: str, value: Any, where: str) -> Any:
             raise InputError(f"{where}: {column} is {text[:40]!r}, not plain digits; a spreadsheet may have changed it")
         return int(text)
     if column == "cpu_seconds":
-        try:
-            return float(text.replace(",", "."))
-        except ValueError:
-            raise InputError(f"{where}: cpu_seconds is {text[:40]!r}, not a number") from None
+        with suppress(ValueError):
+            if math.isfinite(seconds := float(text.replace(",", "."))):
+                return seconds
+        raise InputError(f"{where}: cpu_seconds is {text[:40]!r}, not a number")
     return text
 
 
-def _read_csv(path: Path) -> tuple[list[str], list[Row]]:
+def _read_csv(path: Path, keep_all: bool) -> tuple[list[str], list[Row]]:
     lines = path.read_text(encoding="utf-8-sig").splitlines(keepends=True)
     for skipped, line in enumerate(lines):
         for separator in _SEPARATORS:
@@ -44,11 +46,13 @@ def _read_csv(path: Path) -> tuple[list[str], list[Row]]:
                 re.sub(r"[\s-]+", "_", name.strip().lower()) for name in next(csv.reader([line], delimiter=separator))
             ]
             if "n" in names and "solutions" in names:
-                return [name for name in names if name], _csv_rows(path, names, lines, skipped + 1, separator)
+                return [name for name in names if name], _csv_rows(path, names, lines, skipped + 1, separator, keep_all)
     raise InputError(f"{path}: no line names the columns n and solutions")
 
 
-def _csv_rows(path: Path, names: list[str], lines: list[str], skipped: int, separator: str) -> list[Row]:
+def _csv_rows(
+    path: Path, names: list[str], lines: list[str], skipped: int, separator: str, keep_all: bool
+) -> list[Row]:
     rows, reader = [], csv.reader(lines[skipped:], delimiter=separator, skipinitialspace=True)
     for cells in reader:
         where = f"{path}, line {skipped + reader.line_num}"
@@ -56,6 +60,10 @@ def _csv_rows(path: Path, names: list[str], lines: list[str], skipped: int, sepa
             raise InputError(f"{where}: more cells than the header has names")
         if any(cell.strip() for cell in cells):
             cells += [""] * (len(names) - len(cells))
+            # pandas saves its index as a first column with no name. Text under any other would be lost.
+            unnamed = (cell for i, cell in enumerate(cells[: len(names)]) if not names[i] and (i or not cell.isdigit()))
+            if keep_all and (note := next(filter(str.strip, unnamed), None)):
+                raise InputError(f"{where}: {note[:40]!r} is in a column with no name, and would be erased")
             rows.append({name: _cell(name, cell, where) for name, cell in zip(names, cells, strict=False) if name})
     return rows
 
@@ -76,13 +84,12 @@ def _read_parquet(path: Path) -> tuple[list[str], list[Row]]:
     return table.column_names, rows
 
 
-def read_rows(path: Path) -> tuple[list[str], list[Row]]:
-    """The column names and the rows."""
-    readers = {".csv": _read_csv, ".parquet": _read_parquet}
-    if path.suffix.lower() not in readers:
+def read_rows(path: Path, keep_all: bool = False) -> tuple[list[str], list[Row]]:
+    """The column names and the rows. With `keep_all`, a cell that the rows would leave out is an error."""
+    if path.suffix.lower() not in (".csv", ".parquet"):
         raise InputError(f"{path} is neither a .csv nor a .parquet file")
     try:
-        return readers[path.suffix.lower()](path)
+        return _read_csv(path, keep_all) if path.suffix.lower() == ".csv" else _read_parquet(path)
     except (UnicodeDecodeError, csv.Error) as error:
         raise InputError(f"{path} is not CSV in UTF-8: {error}") from error
 

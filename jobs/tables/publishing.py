@@ -1,28 +1,26 @@
 """Puts the ledger's finished jobs in the tables."""
 
 import logging
-from collections.abc import Container
 
 from jobs.errors import Failure
-from jobs.ledger.store import Ledger
-from jobs.ledger.totals import add_up_job
+from jobs.ledger.reading import Ledger
+from jobs.ledger.totals import Total
 from jobs.tables.folder import Tables
-from jobs.tables.rows import DIFFERS_FROM_CLAIM, rows_of
+from jobs.tables.rows import DIFFERS, rows_of
 from jobs.tables.schema import TABLE_OF_PIECE, tables_of
 from nqueens_core.counting.job import Job
-from nqueens_core.counting.plan import Plan
 
 log = logging.getLogger(__name__)
 
 
-def publish(job: Job, ledger: Ledger, tables: Tables, fresh: Container[Plan] = ()) -> None:
-    """Put the job's rows in the tables, or raise `Failure`. The plans in `fresh` are read from their fresh count."""
+def publish(job: Job, totals: dict[str, Total], tables: Tables) -> None:
+    """Put the job's rows in the tables, or raise `Failure`."""
     name = TABLE_OF_PIECE[job.piece]
-    rows = rows_of(job, add_up_job(ledger, job, fresh))
+    rows = rows_of(job, totals)
     (row,) = rows[name]
     if (earlier := tables.row(name, job.n)) and earlier["solutions"] != row["solutions"]:
         log.warning("%s: the table had %d solutions, and now has %d", job, earlier["solutions"], row["solutions"])
-    if DIFFERS_FROM_CLAIM in row["check"]:
+    if DIFFERS in row["check"]:
         log.warning("%s: %d solutions %s. Run `nqueens verify`, then report it", job, row["solutions"], row["check"])
     tables.put(job.n, rows)
 
@@ -31,8 +29,8 @@ def restore_rows(ledger: Ledger, tables: Tables) -> None:
     """Publish the finished jobs that the tables lack, as after a table was deleted."""
     for job in ledger.jobs():
         lacking = any(job.n not in tables.rows[name] for name in tables_of(job))
-        if lacking and all(ledger.size(plan) >= plan.units for plan in job.plans.values()):
+        if lacking and all(ledger.total(plan).is_whole for plan in job.plans.values()):
             try:
-                publish(job, ledger, tables)
+                publish(job, ledger.totals_of(job), tables)
             except Failure as failure:
                 log.warning("%s stays out of the tables: %s", job, failure)

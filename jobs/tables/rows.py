@@ -1,6 +1,8 @@
 """Turns a job's totals into table rows, and checks rows against what is published."""
 
+import logging
 import math
+from collections.abc import Container
 from typing import Any
 
 from jobs.errors import Failure
@@ -11,10 +13,18 @@ from nqueens_core import published
 from nqueens_core.counting.classes import queen_classes, rook_classes
 from nqueens_core.counting.first_row.plans import by_column
 from nqueens_core.counting.job import FORMULA, Job
+from nqueens_core.errors import InputError
+from nqueens_core.limits import MOST_COUNTED
 
-MATCHES_CLAIM, DIFFERS_FROM_CLAIM = "matches the unrefereed claim", "DIFFERS from the unrefereed claim"
+log = logging.getLogger(__name__)
 
-_REFERENCES = {
+DIFFERS = "DIFFERS"
+MATCHES_CLAIM, DIFFERS_FROM_CLAIM = "matches the unrefereed claim", f"{DIFFERS} from the unrefereed claim"
+AGREES_WITH_ESTIMATE = "agrees with the Monte Carlo estimate"
+SECONDS_TO_ESTIMATE = 3  # which gives about 1%
+MOST_STANDARD_ERRORS = 5
+
+REFERENCES = {
     "queen": {
         "solutions": published.QUEENS,
         "fundamental": published.QUEENS_FUNDAMENTAL,
@@ -42,7 +52,7 @@ def _require(n: int, what: str, counted: Any, source: str, expected: Any) -> Non
 def check_row(piece: str, row: Row) -> str:
     """What the row was compared with, for its `check` column. Raises `Failure` if it is wrong."""
     n, sources, notes = row["n"], [], []
-    for column, reference in _REFERENCES[piece].items():
+    for column, reference in REFERENCES[piece].items():
         if n in reference.values and column in row:
             _require(n, column, row[column], f"OEIS {reference.source}", reference.values[n])
             sources.append(reference.source)
@@ -60,10 +70,19 @@ def check_row(piece: str, row: Row) -> str:
     return " + ".join(notes)
 
 
+def _compare_with_estimate(n: int, solutions: int) -> str:
+    from nqueens_core.counting.monte_carlo import estimate_solutions  # it loads Numba
+
+    value, margin = estimate_solutions(n, SECONDS_TO_ESTIMATE, seed=0)
+    errors = abs(solutions - value) / (margin / 2)
+    verdict = AGREES_WITH_ESTIMATE if errors <= MOST_STANDARD_ERRORS else f"{DIFFERS} from the Monte Carlo estimate"
+    return f"{verdict} {value:.4g} ({errors:.1f} standard errors apart)"
+
+
 def short_check(row: Row) -> str:
     """The `check` column in one word, which is about `solutions` alone."""
-    verdicts = {DIFFERS_FROM_CLAIM: "DIFFERS", MATCHES_CLAIM: "claim"}
-    verdicts |= {references["solutions"].source: "OEIS" for references in _REFERENCES.values()}
+    verdicts = {DIFFERS: DIFFERS, MATCHES_CLAIM: "claim", AGREES_WITH_ESTIMATE: "estimate"}
+    verdicts |= {references["solutions"].source: "OEIS" for references in REFERENCES.values()}
     return next((word for sign, word in verdicts.items() if sign in row["check"]), "-")
 
 
@@ -80,8 +99,24 @@ def check_stored_rows(tables: Tables, name: str, n: int) -> None:
     rows = tables.rows[name][n]
     if name == FIRST_ROW:
         _check_columns(n, [row["solutions"] for row in rows], tables.row(QUEENS, n))
-    else:
-        check_row(next(piece for piece, table in TABLE_OF_PIECE.items() if table == name), *rows)
+        return
+    piece = next(piece for piece, table in TABLE_OF_PIECE.items() if table == name)
+    if n > MOST_COUNTED[piece]:
+        raise Failure(f"n={n} is past the largest board that can be counted")
+    check_row(piece, *rows)
+
+
+def require_right_rows(tables: Tables, to_count: Container[tuple[str, int]] = ()) -> None:
+    """A wrong row must not be copied on. It is dropped if its table and n are `to_count`, and refused if not."""
+    for name, by_n in tables.rows.items():
+        for n in list(by_n):
+            try:
+                check_stored_rows(tables, name, n)
+            except Failure as failure:
+                if (name, n) not in to_count:
+                    raise InputError(f"the table {name} has a wrong row: {failure}. Mend it or delete it") from None
+                log.warning("The table %s has a wrong row, which this run replaces: %s", name, failure)
+                del by_n[n]
 
 
 def rows_of(job: Job, totals: dict[str, Total]) -> dict[str, list[Row]]:
@@ -97,8 +132,10 @@ def rows_of(job: Job, totals: dict[str, Total]) -> dict[str, list[Row]]:
     row |= {
         "method": job.method,
         "check": check_row(job.piece, row),
-        "cpu_seconds": round(math.fsum(total.cpu_seconds for total in totals.values()), 3),
+        "cpu_seconds": round(sum(total.cpu_microseconds for total in totals.values()) / 1e6, 3),
     }
+    if job.piece == "queen" and job.n not in published.QUEENS.values:
+        row["check"] += f" + {_compare_with_estimate(job.n, row['solutions'])}"
     tables = {TABLE_OF_PIECE[job.piece]: [row]}
     if job.by_first_row:
         columns = by_column(job.n, totals["solutions"].counts)

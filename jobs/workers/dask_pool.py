@@ -2,6 +2,9 @@
 
 import logging
 import time
+from asyncio import CancelledError
+from collections.abc import Callable
+from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any
 
@@ -17,17 +20,33 @@ FETCH_SECONDS = 10
 ROLL_CALL_SECONDS = 1.0
 
 
+# Sent as text to the built-in `eval`, since a function that a worker cannot import would shut that worker down.
+ROLL_CALL = "__import__('numba') and __import__('jobs.workers.tasks', fromlist=['']).code_fingerprint()"
+
+
+def _connect(address: str) -> Any:
+    client = Client.__new__(Client)
+    try:
+        client.__init__(address, set_as_default=False)  # type: ignore[misc]
+    except Exception as error:  # such as a TypeError for TLS with no settings, or whatever another version sets off
+        with suppress(Exception):
+            client.close(timeout=1)  # or its thread would keep the program from ending
+        raise Failure(
+            f"cannot reach a Dask scheduler at {address}: {error!r}. "
+            "It must run the same version of Dask, and a tls:// address needs Dask's TLS settings"
+        ) from error
+    return client
+
+
 class DaskPool:
     def __init__(self, address: str) -> None:
         self._address = address
-        try:
-            self._client = Client(address, set_as_default=False)
-        except OSError as error:
-            raise Failure(f"cannot reach a Dask scheduler at {address}: {error}") from error
+        self._client = _connect(address)
         self._checks: dict[str, Any] = {}  # every worker seen, and the future of its fingerprint until that is read
         self._accepted: dict[str, int] = {}  # worker -> threads
         self._running: dict[Any, tuple[Task, list[str]]] = {}  # future -> its task, and the workers that may take it
         self._ended: SimpleQueue[Any] = SimpleQueue()
+        self._to_reassign: list[Task] = []
         self._next_roll_call = 0.0
         self._said_waiting = False
 
@@ -41,25 +60,39 @@ class DaskPool:
         self._running[future] = task, workers
         future.add_done_callback(self._ended.put)
 
-    def _roll_call(self) -> list[tuple[Task, Result | Lost]]:
-        """Admit new workers, forget those that left, and take back the tasks that no worker can now run."""
+    def reassign(self, task: Task) -> None:
+        """Its worker gets nothing more until it has answered the roll call again."""
+        keys = {future.key for future, (its_task, _) in self._running.items() if its_task == task}
+        for worker, held in self._ask(self._client.processing).items():
+            if keys.intersection(held) and worker in self._accepted:
+                log.warning("Worker %s is not answering", worker)
+                del self._accepted[worker], self._checks[worker]
+        self._to_reassign.append(task)
+
+    def _ask(self, question: Callable[[], Any]) -> Any:
         try:
-            present = self._client.nthreads()
+            return question()
         except (OSError, RuntimeError, AttributeError) as error:  # the last comes from a client that has closed
             raise Failure(f"lost the Dask scheduler at {self._address}; finished units are saved") from error
+
+    def _roll_call(self) -> list[tuple[Task, Result | Lost]]:
+        """Admit new workers, forget those that left, and take back the tasks that no worker can now run."""
+        present = self._ask(self._client.nthreads)
         self._accepted = {worker: threads for worker, threads in self._accepted.items() if worker in present}
         self._checks = {worker: check for worker, check in self._checks.items() if worker in present}
         for worker, threads in present.items():
             if worker not in self._checks:
-                self._checks[worker] = self._client.submit(code_fingerprint, pure=False, workers=[worker])
+                self._checks[worker] = self._client.submit(eval, ROLL_CALL, {}, pure=False, workers=[worker])
             elif (check := self._checks[worker]) is not None and check.done():
                 self._checks[worker] = None
                 code = self._fetch(check)
                 if code == code_fingerprint():
                     log.info("Worker %s joined", worker)
                     self._accepted[worker] = threads
-                elif isinstance(code, TimeoutError):
+                elif isinstance(code, TimeoutError | KilledWorker):
                     del self._checks[worker]
+                elif isinstance(code, Exception):
+                    log.warning("Refusing worker %s: nqueens-batch does not load there (%r)", worker, code)
                 else:
                     log.warning("Refusing worker %s: it runs different counting code (%s)", worker, code)
 
@@ -70,16 +103,14 @@ class DaskPool:
         self._said_waiting = waiting
         self._next_roll_call = time.monotonic() + (0 if checking and not self._accepted else ROLL_CALL_SECONDS)
 
-        stranded = [
-            future for future, (_, workers) in self._running.items() if self._accepted.keys().isdisjoint(workers)
-        ]
-        return [(self._release(future), Lost("its workers left")) for future in stranded]
+        stranded = [future for future, (_, workers) in self._running.items() if present.keys().isdisjoint(workers)]
+        return [(self._release(future), Lost("its workers left", may_be_its_fault=False)) for future in stranded]
 
     def _fetch(self, future: Any) -> Any:
         """A finished future's value, or else its error. The value dies with its worker, hence the time limit."""
         try:
             return future.result(timeout=FETCH_SECONDS)
-        except Exception as error:
+        except (Exception, CancelledError) as error:
             return error
 
     def _release(self, future: Any) -> Task:
@@ -90,6 +121,8 @@ class DaskPool:
     def collect(self) -> list[tuple[Task, Result | Lost]]:
         if time.monotonic() >= self._next_roll_call and (stranded := self._roll_call()):
             return stranded
+        while self._accepted and self._to_reassign:
+            self.submit(self._to_reassign.pop())
         try:
             future = self._ended.get(timeout=POLL_SECONDS)
         except Empty:
@@ -97,13 +130,15 @@ class DaskPool:
         if future not in self._running:
             return []
         outcome = self._fetch(future)
+        # Dask charges a worker's leaving to every task that it held, so only an error of the task's own counts.
+        task_raised = future.status == "error" and not isinstance(outcome, KilledWorker)
         task = self._release(future)
-        if isinstance(outcome, KilledWorker):
-            raise Failure(f"{task} failed: every worker that took it died")
         if isinstance(outcome, Result):
             return [(task, outcome)]
         self._next_roll_call = 0.0
-        return [(task, lost_to(outcome))]
+        if isinstance(outcome, KilledWorker):
+            log.warning("Several workers left while they held %s; counting it again", task)
+        return [(task, lost_to(outcome) if task_raised else Lost(repr(outcome), may_be_its_fault=False))]
 
     def close(self) -> None:
         self._client.close()

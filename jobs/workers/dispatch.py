@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Protocol
 
 from jobs.errors import Failure
+from jobs.workers.overdue import Watch
 from jobs.workers.tasks import Result, Task
-from nqueens_core.errors import InputError
+from nqueens_core.errors import InputError, Miscount
 
 log = logging.getLogger(__name__)
 
@@ -17,12 +18,15 @@ SHARED_FAILURES, LONE_FAILURES = 2, 3
 
 class Lost(NamedTuple):
     reason: str
+    may_be_its_fault: bool = True
 
 
 def lost_to(error: BaseException) -> Lost:
     """A task that raised is run again, unless the cause is a bad setting, which no rerun can mend."""
     if isinstance(error, InputError):
         raise error
+    if isinstance(error, Miscount):
+        log.warning("A worker miscounted, so its unit is counted again. Suspect that machine: %s", error)
     return Lost(repr(error))
 
 
@@ -32,6 +36,9 @@ class Pool(Protocol):
         """How many tasks can run at once, just now."""
 
     def submit(self, task: Task) -> None: ...
+
+    def reassign(self, task: Task) -> None:
+        """Get another worker to count a task that is overdue. The task may then end twice."""
 
     def collect(self) -> list[tuple[Task, Result | Lost]]:
         """The tasks that have ended, waiting up to POLL_SECONDS for the first."""
@@ -49,6 +56,7 @@ def dispatch(pool: Pool, tasks: Iterable[Task]) -> Iterator[list[tuple[Task, Res
     retries: deque[Task] = deque()
     running: set[Task] = set()
     failures: Counter[Task] = Counter()
+    watch = Watch()
     upcoming = next(waiting, None)
     while upcoming or retries or running:
         while (retries or upcoming) and len(running) < 2 * pool.slots:
@@ -62,18 +70,26 @@ def dispatch(pool: Pool, tasks: Iterable[Task]) -> Iterator[list[tuple[Task, Res
             else:
                 upcoming = next(waiting, None)
             running.add(task)
+            watch.start(task)
             pool.submit(task)
 
         results, blamed = [], None
-        for task, outcome in pool.collect():
+        ended = pool.collect()
+        for task in set(watch.tick()).difference(task for task, _ in ended):
+            log.warning("%s is overdue; giving it to another worker", task)
+            pool.reassign(task)
+        for task, outcome in ended:
+            if task not in running:  # it was overdue, and has ended before
+                continue
             running.remove(task)
+            watch.stop(task, isinstance(outcome, Result))
             if isinstance(outcome, Result):
                 failures.pop(task, None)
                 results.append((task, outcome))
                 continue
             log.debug("Rerunning %s: %s", task, outcome.reason)
             retries.append(task)
-            failures[task] += 1
+            failures[task] += outcome.may_be_its_fault
             if failures[task] == SHARED_FAILURES + LONE_FAILURES:
                 blamed = f"{task} failed {failures[task]} times: {outcome.reason}"
         yield results

@@ -6,7 +6,7 @@ loky starts them without importing the caller's script, so that needs no `__main
 import logging
 import os
 from concurrent.futures import BrokenExecutor, Future
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from queue import Empty, SimpleQueue
 from typing import Any
 
@@ -73,6 +73,17 @@ class LocalPool:
                 future.set_exception(BrokenExecutor(error))
             self._tasks[future] = task
             future.add_done_callback(self._ended.put)
+
+    def reassign(self, task: Task) -> None:
+        """A stopped worker may hold a lock that all the others need, so it is killed, and the pool starts anew."""
+        import psutil
+
+        for pid in list(self._executor._processes) if self._executor else ():
+            with suppress(psutil.NoSuchProcess):
+                if (worker := psutil.Process(pid)).status() in (psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP):
+                    log.warning("Worker %d is stopped; replacing it", pid)
+                    worker.kill()
+        self.submit(task)
 
     def collect(self) -> list[tuple[Task, Result | Lost]]:
         try:

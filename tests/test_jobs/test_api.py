@@ -4,7 +4,8 @@ import shutil
 
 import pandas as pd
 import pytest
-from support import FIXTURES, QUEENS, ROOT, contents, forge
+import stored
+from support import FIXTURES, QUEENS, ROOT, contents
 
 import jobs
 
@@ -33,7 +34,7 @@ def test_a_shard_returns_no_rows(shard, counted):
 
 def test_units_add_up_by_split_and_by_column(tmp_path):
     units = jobs.read_units(shutil.copytree(FIXTURES / "format-1", tmp_path / "old"))
-    assert " ".join(units) == "n split unit solutions cpu_seconds host worker finished code column"
+    assert " ".join(units) == "n split unit solutions cpu_seconds host worker finished code column cpu vector_bits"
     assert len(units) == 51
     assert units.groupby("split").solutions.sum()["color-split.1/n=10"] == 724
     assert units[units.n == 8].groupby("column").solutions.sum().to_dict() == {0: 8, 1: 16, 2: 32, 3: 36}
@@ -41,7 +42,7 @@ def test_units_add_up_by_split_and_by_column(tmp_path):
 
 
 def test_units_past_64_bits_stay_exact(counted):
-    forge(counted, "color-split.1/n=12", 0, str(2**70 + 1))
+    stored.forge(counted, "color-split.1/n=12", 0, str(2**70 + 1))
     assert jobs.read_units(counted).solutions.max() == 2**70 + 1
 
 
@@ -52,7 +53,7 @@ def test_an_estimate_of_a_small_board_is_exact():
 
 
 def test_a_wrong_count_is_a_failure_and_a_problem(counted):
-    forge(counted, "first-row.1/n=8", 0, "16,0,0,0")
+    stored.forge(counted, "first-row.1/n=8", 0, "16,0,0,0")
     with pytest.raises(jobs.Failure, match="WRONG COUNT for n=8"):
         jobs.count(8, out=counted)
     report = jobs.verify(counted, sample=0)
@@ -79,6 +80,9 @@ def test_a_wrong_count_is_a_failure_and_a_problem(counted):
         ("estimate(8, seconds=float('nan'))", "seconds must be a positive number"),
         ("estimate(8, seed='x')", "seed must be a whole number"),
         ("verify('.', sample='some')", "sample must be a whole number"),
+        ("status()", "results has no ledger"),
+        ("export('absent', 'to')", "absent has no ledger"),
+        ("verify('.', unit=-1)", "unit must be 0 or more"),
         ("merge([], 'out')", "folders is empty"),
         ("merge('absent', 'out')", "absent has no ledger"),
     ],

@@ -5,8 +5,9 @@ import signal
 import subprocess
 import sys
 
+import stored
 from jupyter_client.manager import start_new_kernel
-from support import QUEENS, Running, sql
+from support import QUEENS, Running
 
 SCRIPT = """
 import logging, multiprocessing, os, signal, sys, threading, time
@@ -61,11 +62,11 @@ def test_a_script_with_no_main_guard_a_thread_and_a_child_of_its_own(tmp_path):
 
 def test_an_interrupt_saves_and_the_next_call_works(tmp_path):
     with Running([sys.executable, "-c", INTERRUPTED], cwd=tmp_path) as script:
-        script.until("counted unit", 5)
+        script.until("counted unit", 4)
         os.killpg(script.process.pid, signal.SIGINT)
         assert script.finish() == 0, script.log
     assert "Traceback" not in script.log
-    assert sql(tmp_path / "results", "SELECT * FROM units WHERE split = 'color-split.1/n=22'")
+    assert stored.units(tmp_path / "results", "color-split.1/n=22")
 
 
 def test_in_an_ipython_kernel(tmp_path, monkeypatch):

@@ -22,12 +22,18 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="units to recount (default: %(default)s)",
     )
     parser.add_argument("--seed", type=int, help="choose the same units each time")
+    parser.add_argument("--n", type=shared.whole_number(0), metavar="N", help="recount only units of this size")
+    parser.add_argument("--unit", type=shared.whole_number(0), metavar="K", help="recount only this unit")
+    parser.add_argument("--shard", metavar="I/K", help="recount only part I of K, from 0")
+    parser.add_argument("--again", action="store_true", help="do not leave out units that have passed before")
     shared.add_pool(parser)
     shared.add_json(parser)
 
 
 def execute(options: Namespace) -> int:
-    report = api.verify(options.out, sample=options.sample, seed=options.seed, **shared.pool_arguments(options))
+    choice = {name: getattr(options, name) for name in ("sample", "seed", "n", "unit", "shard", "again")}
+    with shared.errors_naming_flags():
+        report = api.verify(options.out, **choice, **shared.pool_arguments(options))
     if options.json:
         print_json(report.as_dict())
     else:

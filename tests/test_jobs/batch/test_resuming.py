@@ -2,7 +2,8 @@ import logging
 import re
 
 import pytest
-from support import QUEENS, sql, table
+import stored
+from support import QUEENS, table
 
 import jobs
 
@@ -14,7 +15,7 @@ def count(n, out, **options):
 
 
 def units(out):
-    return set(sql(out, "SELECT * FROM units"))
+    return set(stored.units(out).values())
 
 
 @pytest.mark.parametrize(
@@ -31,14 +32,14 @@ def test_a_count_resumes_by_the_method_that_began_it(n, begun_by, fastest, savin
     assert fastest not in set(jobs.read_units(tmp_path).split.str.partition(".")[0])
 
 
-@pytest.mark.parametrize("lost", ["", "ledger.sqlite", "*.csv *.parquet"])
+@pytest.mark.parametrize("lost", ["", "ledger.txt", "*.csv *.parquet"])
 def test_a_finished_row_is_not_counted_again(lost, counted):
     before = table(counted), units(counted)
     for path in [path for pattern in lost.split() for path in counted.glob(pattern)]:
         path.unlink()
     assert count(12, counted).method == "color-split"
     assert table(counted) == before[0]
-    assert units(counted) == (set() if lost == "ledger.sqlite" else before[1])
+    assert units(counted) == (set() if lost == "ledger.txt" else before[1])
 
 
 @pytest.mark.parametrize("options", [{"fresh": True}, {"by_first_row": True}, {"method": "first-row"}], ids=str)
@@ -47,13 +48,13 @@ def test_it_is_when_more_is_asked(options, counted):
 
 
 def test_the_units_behind_a_finished_row_are_still_mended(counted):
-    sql(counted, "DELETE FROM units WHERE split = 'color-split.1/n=12' AND unit = 0")
+    stored.drop(counted, "color-split.1/n=12", 0)
     assert count(12, counted).method == "color-split"
     assert jobs.verify(counted, sample=0)
 
 
 def test_a_wrong_row_is_not_taken_for_finished(counted):
-    for name in ("ledger.sqlite", "queens.parquet"):
+    for name in ("ledger.txt", "queens.parquet"):
         (counted / name).unlink()
     path = counted / "queens.csv"
     path.write_text(path.read_text().replace("8,92,", "8,100,"))

@@ -9,7 +9,8 @@ import termios
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
-from support import QUEENS, command, contents, forge, nqueens, only, refused, solutions, stored_count, table
+import stored
+from support import QUEENS, command, contents, nqueens, only, refused, solutions, table
 
 from jobs import read_table
 from nqueens_core import published
@@ -77,7 +78,7 @@ def test_rooks_are_exact_in_both_formats(tmp_path):
 
 
 def test_a_wrong_count_never_reaches_a_table(counted):
-    forge(counted, "color-split.1/n=12", 0, str(stored_count(counted, "color-split.1/n=12", 0) + 8))
+    stored.forge(counted, "color-split.1/n=12", 0, str(stored.count(counted, "color-split.1/n=12", 0) + 8))
     before = table(counted)
     assert "WRONG COUNT for n=12" in nqueens(*only(12, counted, "--method", "color-split"), exits=1).stderr
     assert table(counted) == before

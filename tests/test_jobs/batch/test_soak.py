@@ -8,17 +8,17 @@ from support import QUEENS, Running, command, nqueens, only, solutions, wait_unt
 
 from jobs import read_table
 
-KILLS = 200
+KILLS, N = 1000, 18
 
 
 def assert_whole_and_exact(folder):
     for path in (folder / "queens.csv", folder / "queens.parquet"):
         if path.exists():
-            assert read_table(path)[["n", "solutions"]].values.tolist() == [[19, QUEENS[19]]]
+            assert read_table(path)[["n", "solutions"]].values.tolist() == [[N, QUEENS[N]]]
 
 
 @pytest.mark.soak
-def test_two_hundred_kills_lose_nothing(tmp_path):
+def test_a_thousand_kills_lose_nothing(tmp_path):
     rng, kills, finished = random.Random(19), {"parent": 0, "worker": 0}, 0
     nqueens(*only(16, tmp_path / "warm"))
     while sum(kills.values()) < KILLS:
@@ -26,11 +26,11 @@ def test_two_hundred_kills_lose_nothing(tmp_path):
         folder, ending = tmp_path / str(finished // 2), None
         while ending != 0:
             with Running(
-                command(*only(19, folder, "--workers", rng.randint(1, 4), *["--fresh"] * (finished % 2)))
+                command(*only(N, folder, "--workers", rng.randint(1, 2), *["--fresh"] * (finished % 2)))
             ) as run:
                 while sum(kills.values()) < KILLS:
                     with contextlib.suppress(subprocess.TimeoutExpired):
-                        run.process.wait(rng.uniform(0.05, 3))
+                        run.process.wait(rng.uniform(0.05, 1.6))
                         break
                     workers = run.workers()
                     victim = "worker" if workers and rng.random() < 0.5 else "parent"
@@ -42,7 +42,7 @@ def test_two_hundred_kills_lose_nothing(tmp_path):
                 run.finish()
             assert ending in (0, -9), run.log
             assert_whole_and_exact(folder)
-        assert solutions(folder) == {19: QUEENS[19]}
+        assert solutions(folder) == {N: QUEENS[N]}
         nqueens("verify", "--sample", 0, "--out", folder)
         finished += 1
     print(f"{kills} kills over {finished} finished counts")

@@ -6,7 +6,8 @@ import subprocess
 import sys
 
 import pytest
-from support import QUEENS, command, contents, nqueens, only, refused, solutions, sql
+import stored
+from support import QUEENS, command, contents, nqueens, only, refused, solutions
 
 from jobs import __version__
 
@@ -35,7 +36,7 @@ def test_a_closed_pipe_leaves_the_verdict_on_a_board(board, exit_code, buffered)
 
 @pytest.mark.parametrize("streams", [["stdout"], ["stdout", "stderr"]])
 def test_a_closed_pipe_leaves_a_failing_verify_failing(streams, counted):
-    sql(counted, "UPDATE units SET counts = '7' WHERE unit = 0")
+    stored.forge(counted, "color-split.1/n=12", 0, 7)
     assert unread("verify", "--sample", 0, "--out", counted, streams=streams).returncode == 1
 
 

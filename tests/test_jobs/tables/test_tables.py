@@ -1,9 +1,8 @@
-import shutil
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from support import FIXTURES, contents, nqueens, only, refused, solutions
+from support import contents, nqueens, only, refused
 
 import jobs
 from jobs import read_table
@@ -40,7 +39,7 @@ def test_a_count_that_is_not_exact_is_refused(cell, tmp_path):
         read_table(tmp_path / "table.csv")
 
 
-@pytest.mark.parametrize("lost", ["ledger.sqlite", "ledger.sqlite *.csv", "ledger.sqlite *.parquet", "*.csv *.parquet"])
+@pytest.mark.parametrize("lost", ["ledger.txt", "ledger.txt *.csv", "ledger.txt *.parquet", "*.csv *.parquet"])
 def test_no_row_is_dropped_while_any_copy_is_left(lost, counted):
     before = {name: read_table(counted / f"{name}.csv") for name in ("queens", "queens_first_row")}
     for path in [path for pattern in lost.split() for path in counted.glob(pattern)]:
@@ -74,15 +73,30 @@ def test_a_table_that_is_held_open_is_named_and_stops_no_counting(tmp_path, monk
     assert jobs.count(8, out=tmp_path).solutions[7] == 92
 
 
-def test_a_folder_in_format_1_opens_whole(tmp_path):
-    folder = shutil.copytree(FIXTURES / "format-1", tmp_path / "old")
-    assert "No problems" in nqueens("verify", "--sample", "all", "--out", folder).stdout
-    before = solutions(folder), solutions(folder, "rooks")
-    for path in [*folder.glob("*.csv"), *folder.glob("*.parquet")]:
-        path.unlink()
-    assert "Reusing 12 of 12 units" in nqueens(*only(8, folder)).stderr
-    assert (
-        (solutions(folder), solutions(folder, "rooks"))
-        == before
-        == ({8: 92, 9: 352, 10: 724}, {5: 120, 25: 15511210043330985984000000})
-    )
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda text: text + "20,123,1,1,1,color-split,matches OEIS A000170,1.0\n", "A000170 gives 39029188884"),
+        (lambda text: text + "99999999,1,1,1,1,color-split,,1.0\n", "past the largest board"),
+        (
+            lambda text: text.replace("\n", ",\n").replace(",\n5,", ",ask Ann\n5,"),
+            "'ask Ann' is in a column with no name",
+        ),
+        (lambda text: text.rpartition(",")[0] + ",nan\n", "cpu_seconds is 'nan'"),
+        (lambda text: text.rpartition(",")[0] + ",inf\n", "cpu_seconds is 'inf'"),
+    ],
+)
+def test_a_table_edited_by_hand_is_neither_copied_nor_erased(change, cause, counted, tmp_path):
+    (counted / "queens.csv").write_text(change((counted / "queens.csv").read_text()))
+    before = contents(counted)
+    assert cause in refused(*only(9, counted))
+    for call in (lambda: jobs.merge([counted], counted), lambda: jobs.export(counted, tmp_path / "copy")):
+        with pytest.raises(ValueError, match=cause):
+            call()
+    assert contents(counted) == before
+
+
+def test_the_index_that_pandas_saves_is_no_note(counted):
+    before = read_table(counted / "queens.csv")
+    before.to_csv(counted / "queens.csv")
+    pd.testing.assert_frame_equal(jobs.count(8, out=counted), before[:8])

@@ -2,13 +2,15 @@
 
 import json
 import os
+import signal
 import socket
 import sys
 from contextlib import ExitStack, closing
 
 import pytest
+import stored
 from faulty_backends import RAISING
-from support import QUEENS, ROOT, Running, command, copy_of_the_code, nqueens, only, solutions, sql, wait_until
+from support import QUEENS, ROOT, Running, command, copy_of_the_code, nqueens, only, solutions, wait_until
 
 from jobs.errors import Failure
 from jobs.workers.dask_pool import DaskPool
@@ -45,32 +47,46 @@ def cluster(tmp_path):
         yield cluster
 
 
-def test_two_workers_of_which_one_is_killed(cluster, tmp_path):
-    run = cluster.run(20, tmp_path)
+def test_workers_that_leave_together_or_stall_end_nothing(cluster, tmp_path):
+    impatient = "from jobs.workers import overdue as o; o.GRACE_SECONDS = 0; o.TIMES_THE_LONGEST = 1.5"
+    program = f"{impatient}; import sys; from jobs.commands.cli import main; sys.exit(main())"
+    arguments = map(str, only(19, tmp_path, "--scheduler", cluster.address))
+    run = cluster.enter_context(Running([sys.executable, "-c", program, *arguments], env=ENV))
     run.until("Waiting for workers")
-    doomed, _ = cluster.add_worker(), cluster.add_worker()
-    run.until("joined", 2)
-    run.until("% done")
-    doomed.process.kill()
-    assert not (tmp_path / "queens.csv").exists()
+    job_of_four = cluster.start("worker", cluster.address, "--nthreads", "1", "--nworkers", "4")
+    run.until("joined", 4)
+    job_of_four.process.terminate()
+    run.until("Waiting for workers", 2)
+    stalled = cluster.add_worker()
+    run.until("joined", 5)
+    done = len(stored.units(tmp_path))
+    wait_until(lambda: len(stored.units(tmp_path)) > done)
+    stalled.process.send_signal(signal.SIGSTOP)
+    cluster.add_worker()
     assert run.finish() == 0, run.log
-    assert solutions(tmp_path) == {20: 39029188884}
+    assert "is overdue" in run.log
+    assert solutions(tmp_path) == {19: QUEENS[19]}
 
 
 def test_other_code_is_refused_and_a_replacement_finishes_the_run(cluster, tmp_path):
     code = copy_of_the_code(tmp_path / "code")
     with open(code / "nqueens_core/counting/color_split/join/tiles.py", "a") as file:
         file.write("LARGEST_TILE = 43\n")
-    cluster.add_worker(cwd=code)
+    (tmp_path / "bare").mkdir()
+    (tmp_path / "bare/jobs.py").write_text("raise ModuleNotFoundError('jobs')")
+    refused = cluster.add_worker(cwd=code), cluster.add_worker(cwd=tmp_path / "bare")
     run = cluster.run(19, tmp_path)
-    run.until("Refusing worker")
+    run.until("Refusing worker tcp://127.0.0.1", 2)
+    assert "different counting code" in run.log
+    assert "does not load there (ModuleNotFoundError" in run.log
     first = cluster.add_worker()
     run.until("% done")
     first.process.kill()
     cluster.add_worker()
     assert run.finish() == 0, run.log
     assert solutions(tmp_path) == {19: QUEENS[19]}
-    assert len(sql(tmp_path, "SELECT DISTINCT code FROM units")) == 1
+    assert [worker.process.poll() for worker in refused] == [None, None]
+    assert len({fields[5] for fields in stored.units(tmp_path).values()}) == 1
 
 
 def test_a_failing_unit_and_a_lost_scheduler_end_the_run(cluster, tmp_path):
@@ -92,6 +108,34 @@ def test_no_scheduler(tmp_path):
         arguments = only(8, tmp_path, "--scheduler", f"127.0.0.1:{deaf.getsockname()[1]}")
         ended = nqueens(*arguments, exits=1, env={"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "1s"})
     assert "cannot reach a Dask scheduler" in ended.stderr
+
+
+def test_a_tls_address_with_no_settings(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as deaf:
+        address = f"tls://127.0.0.1:{deaf.getsockname()[1]}"
+        assert "TLS settings" in nqueens(*only(8, tmp_path, "--scheduler", address), exits=1).stderr
+
+
+OTHER_VERSION = """
+import sys
+from distributed import Scheduler
+from dask.cli import run_cli
+
+async def add_client(self, comm, **_):
+    await comm.write([{"op": "a greeting of another version"}])
+
+Scheduler.add_client = add_client
+run_cli()
+"""
+
+
+def test_a_scheduler_of_another_version(tmp_path):
+    file = tmp_path / "scheduler.json"
+    arguments = "scheduler", "--port", "0", "--scheduler-file", str(file), *LOOPBACK
+    with Running([sys.executable, "-c", OTHER_VERSION, *arguments], env=ENV):
+        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
+        ended = nqueens(*only(8, tmp_path, "--scheduler", json.loads(file.read_text())["address"]), exits=1)
+    assert "same version of Dask" in ended.stderr
 
 
 def test_a_task_checks_the_code_itself():

@@ -1,0 +1,1 @@
+"""The commands of the batch job. Each parses, calls `jobs.api` and prints."""

@@ -1,0 +1,26 @@
+"""Make a sound copy of a live or finished folder, to restore from or to publish."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from jobs import api
+from jobs.commands import options as shared
+from jobs.commands.streams import print_json
+from jobs.errors import DONE, Failure
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    shared.add_out(parser)
+    parser.add_argument("--to", type=Path, required=True, metavar="DIR", help="the folder of the copy")
+    shared.add_json(parser)
+
+
+def execute(options: Namespace) -> int:
+    report = api.export(options.out, options.to)
+    if options.json:
+        print_json(report.as_dict())
+    else:
+        print(report)
+    if not report.ok:
+        raise Failure(f"{options.to} is not a whole copy of {options.out}")
+    return DONE

@@ -1,0 +1,1 @@
+"""The work on stored folders: watching, auditing, merging and exporting them."""

@@ -1,0 +1,41 @@
+"""Notices tasks that have taken far longer than their like, as when their worker has been stopped."""
+
+import time
+
+from jobs.workers.tasks import Task
+
+GRACE_SECONDS = 15.0
+GRACE_SECONDS_AT_FIRST = 600.0  # until a search has finished a task, since it may be compiling
+TIMES_THE_LONGEST = 10
+LONGEST_TICK = 1.0  # seconds. A longer gap means that the driver itself was suspended, so it does not count.
+
+
+class Watch:
+    def __init__(self) -> None:
+        self._clock, self._ticked = 0.0, time.monotonic()
+        self._started: dict[Task, float] = {}
+        self._longest: dict[str, float] = {}  # by the module of the back end
+
+    def start(self, task: Task) -> None:
+        self._started[task] = self._clock
+
+    def stop(self, task: Task, finished: bool) -> None:
+        started = self._started.pop(task, None)
+        if finished and started is not None:
+            self._longest[task.backend.module] = max(self._longest.get(task.backend.module, 0), self._clock - started)
+
+    def tick(self) -> list[Task]:
+        """The tasks that have just become overdue. Each is given once."""
+        before, self._ticked = self._ticked, time.monotonic()
+        last_look, self._clock = self._clock, self._clock + min(self._ticked - before, LONGEST_TICK)
+        if int(last_look) == int(self._clock):  # once a second is enough, and there may be thousands
+            return []
+        overdue = [task for task, started in self._started.items() if self._clock - started > self._allowance(task)]
+        for task in overdue:
+            del self._started[task]
+        return overdue
+
+    def _allowance(self, task: Task) -> float:
+        longest = self._longest.get(task.backend.module)
+        grace = GRACE_SECONDS_AT_FIRST if longest is None else GRACE_SECONDS
+        return grace + TIMES_THE_LONGEST * max(longest or 0, task.plan.work(task.unit))
