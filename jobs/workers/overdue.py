@@ -3,10 +3,12 @@
 import time
 
 from jobs.workers.tasks import Task
+from nqueens_core.counting.plan import Plan
 
 GRACE_SECONDS = 15.0
-GRACE_SECONDS_AT_FIRST = 600.0  # until a search has finished a task, since it may be compiling
+GRACE_SECONDS_AT_FIRST = 600.0  # until a back end has finished a task, since it may be compiling
 TIMES_THE_LONGEST = 10
+TIMES_THE_WORK = 100  # until it has finished one of the same plan, since a recount is far slower than a count
 LONGEST_TICK = 1.0  # seconds. A longer gap means that the driver itself was suspended, so it does not count.
 
 
@@ -14,7 +16,7 @@ class Watch:
     def __init__(self) -> None:
         self._clock, self._ticked = 0.0, time.monotonic()
         self._started: dict[Task, float] = {}
-        self._longest: dict[str, float] = {}  # by the module of the back end
+        self._longest: dict[str, dict[Plan, float]] = {}  # by the module of the back end
 
     def start(self, task: Task) -> None:
         self._started[task] = self._clock
@@ -22,7 +24,8 @@ class Watch:
     def stop(self, task: Task, finished: bool) -> None:
         started = self._started.pop(task, None)
         if finished and started is not None:
-            self._longest[task.backend.module] = max(self._longest.get(task.backend.module, 0), self._clock - started)
+            longest = self._longest.setdefault(task.backend.module, {})
+            longest[task.plan] = max(longest.get(task.plan, 0), self._clock - started)
 
     def tick(self) -> list[Task]:
         """The tasks that have just become overdue. Each is given once."""
@@ -36,6 +39,8 @@ class Watch:
         return overdue
 
     def _allowance(self, task: Task) -> float:
-        longest = self._longest.get(task.backend.module)
-        grace = GRACE_SECONDS_AT_FIRST if longest is None else GRACE_SECONDS
-        return grace + TIMES_THE_LONGEST * max(longest or 0, task.plan.work(task.unit))
+        longest, work = self._longest.get(task.backend.module, {}), task.plan.work(task.unit)
+        grace = GRACE_SECONDS if longest else GRACE_SECONDS_AT_FIRST
+        if task.plan not in longest:
+            grace += TIMES_THE_WORK * work
+        return grace + TIMES_THE_LONGEST * max(work, *longest.values(), 0)

@@ -67,7 +67,7 @@ class UnknownSplit(LookupError):
 def plan_named(split: str) -> Plan:
     """The plan of a name such as `color-split.1/n=24`. A process makes each once, since tiling takes a while."""
     name, _, size = split.partition("/n=")
-    if name not in SPLITS or not size.isdecimal() or int(size) > MOST_COUNTED["queen"]:
+    if name not in SPLITS or size not in map(str, range(MOST_COUNTED["queen"] + 1)):
         raise UnknownSplit(split)
     return SPLITS[name].plan(int(size))
 

@@ -59,6 +59,18 @@ def read_board(source: str, options: Namespace, n: int | None) -> Board:
         return Board.from_position(notation.read_one(_text(source), hints).position)
 
 
+def starting_board(options: Namespace) -> Board:
+    """For a command that takes a size N or `--board FILE`."""
+    n = options.n if options.size is None else options.size
+    if options.n not in (None, n):
+        raise InputError(f"the size is given as both {options.size} and {options.n}")
+    if options.board is not None:
+        return read_board(options.board, options, n)
+    if n is None:
+        raise InputError("give a size N, or --board FILE")
+    return Board(n)
+
+
 def read_boards(source: str, options: Namespace) -> Iterator[tuple[Board, notation.Reading]]:
     """Each board in `source`, which is to be judged as it stands, and how it was read."""
     hints = _hints(options, options.n, partial=False)

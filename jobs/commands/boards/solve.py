@@ -54,17 +54,6 @@ def _check_options(options: Namespace) -> None:
         raise InputError("an SVG file holds one board; leave out --all")
 
 
-def _board(options: Namespace) -> Board:
-    sizes = {options.size, options.n} - {None}
-    if len(sizes) > 1:
-        raise InputError(f"the size is given as both {options.size} and {options.n}")
-    if options.board is not None:
-        return board_input.read_board(options.board, options, next(iter(sizes), None))
-    if not sizes:
-        raise InputError("give a size N, or --board FILE")
-    return Board(*sizes)
-
-
 def _name_conflicts(board: Board, piece: str) -> None:
     conflicts = board.count_conflicts(piece)
     if not conflicts:
@@ -114,7 +103,7 @@ def _print_solutions(board: Board, options: Namespace) -> bool:
 
 def execute(options: Namespace) -> int:
     _check_options(options)
-    board = as_board(_board(options), options.piece, options.fundamental)
+    board = as_board(board_input.starting_board(options), options.piece, options.fundamental)
     if not options.count:
         check_form(options.format, board.n)
     _name_conflicts(board, options.piece)

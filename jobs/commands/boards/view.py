@@ -7,7 +7,6 @@ from jobs.commands import options as shared
 from jobs.commands.boards import board_input
 from jobs.errors import DONE
 from jobs.reports.viewer.page import LARGEST_VIEW, page
-from nqueens_core import Board
 from nqueens_core.errors import InputError
 
 
@@ -20,21 +19,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     board_input.add_arguments(parser)
 
 
-def _board(options: Namespace) -> Board:
-    n = options.n if options.size is None else options.size
-    if options.n not in (None, n):
-        raise InputError(f"the size is given as both {options.size} and {options.n}")
-    if options.board is not None:
-        return board_input.read_board(options.board, options, n)
-    if n is None:
-        raise InputError("give a size N, or --board FILE")
-    return Board(n)
-
-
 def execute(options: Namespace) -> int:
     if options.to.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--to must name an .html file, not {options.to}")
-    html = page(_board(options), options.piece)
+    html = page(board_input.starting_board(options), options.piece)
     try:
         options.to.write_text(html, encoding="utf-8")
     except OSError as error:

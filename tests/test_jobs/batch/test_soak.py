@@ -30,7 +30,7 @@ def test_a_thousand_kills_lose_nothing(tmp_path):
             ) as run:
                 while sum(kills.values()) < KILLS:
                     with contextlib.suppress(subprocess.TimeoutExpired):
-                        run.process.wait(rng.uniform(0.05, 1.6))
+                        run.process.wait(rng.uniform(0.05, 1.3))
                         break
                     workers = run.workers()
                     victim = "worker" if workers and rng.random() < 0.5 else "parent"

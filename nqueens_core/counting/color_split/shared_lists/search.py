@@ -16,9 +16,9 @@ from nqueens_core.compiled.compiler import Array, kernel
 from nqueens_core.compiled.lanes import Width
 from nqueens_core.compiled.llvm import SQUARE
 from nqueens_core.compiled.scratch import reused
+from nqueens_core.counting.color_split.shared_lists.filling.table import Color
 from nqueens_core.counting.color_split.shared_lists.plans import term_cost
 from nqueens_core.counting.color_split.shared_lists.slab import EVEN, ODD, Sets, Slab, left_over, tiles
-from nqueens_core.counting.color_split.shared_lists.table import Color
 from nqueens_core.counting.color_split.spot_check import some_of
 from nqueens_core.counting.plan import timed
 

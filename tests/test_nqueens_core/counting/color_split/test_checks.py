@@ -8,7 +8,7 @@ from nqueens_core import Board, count_solutions, iter_solutions, published, solu
 from nqueens_core.counting.color_split import blocks_by_lists, slabs_by_join
 from nqueens_core.counting.color_split.join import search
 from nqueens_core.counting.color_split.join.plans import ColorSplit, ColorSplitByFirstRow
-from nqueens_core.counting.color_split.shared_lists import table
+from nqueens_core.counting.color_split.shared_lists.filling import table
 from nqueens_core.counting.color_split.shared_lists.plans import SharedLists
 from nqueens_core.counting.registry import JOIN, LISTS, auditor_of, backend_of
 from nqueens_core.errors import Miscount

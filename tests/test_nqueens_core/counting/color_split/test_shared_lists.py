@@ -1,19 +1,23 @@
 import random
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import oracle
 import pytest
 
+from jobs.batch.sampling import draw_units, forecast
 from nqueens_core import published
 from nqueens_core.compiled.lanes import width_of
 from nqueens_core.counting.color_split import slabs_by_twin, twin
 from nqueens_core.counting.color_split.block import Block
-from nqueens_core.counting.color_split.shared_lists import backend, lists, search
+from nqueens_core.counting.color_split.shared_lists import backend, search
+from nqueens_core.counting.color_split.shared_lists.filling import lists
+from nqueens_core.counting.color_split.shared_lists.filling.table import Color
 from nqueens_core.counting.color_split.shared_lists.plans import SharedLists
 from nqueens_core.counting.color_split.shared_lists.slab import EVEN, ODD, Sets, Slab, ranked, unranked
 from nqueens_core.counting.color_split.shared_lists.symmetry import families
-from nqueens_core.counting.color_split.shared_lists.table import Color
+from nqueens_core.counting.monte_carlo import estimate_solutions
 from nqueens_core.counting.registry import LISTS
 
 
@@ -66,6 +70,33 @@ def test_whole_stars_of_large_boards_equal_the_scalar_twin(n, queens):
         sets = unranked(n, EVEN, root_rows), unranked(n, EVEN, root_columns), unranked(n, ODD, tile[place])
         assert table[place, :45].tolist() == plain.count(*sets, -1)
     assert table[:400, :45].any()
+
+
+def count_forecast(n, draws):
+    """From a small random box within each of so many random units."""
+    plan, rng, measured = SharedLists(n), random.Random(n), []
+    for unit in islice(draw_units(plan, seed=0), draws):
+        slabs = plan.describe(unit)
+        (slab,) = rng.choices(slabs, [slab.terms for slab in slabs])
+        kinds = {}
+        for name, size in (("even_rows", 2), ("odd_rows", 2), ("odd_columns", 24)):
+            kind = getattr(slab, name)
+            places = sorted(rng.sample(range(len(kind)), min(size, len(kind))))
+            kinds[name] = Sets([kind.sets[i] for i in places], [kind.marks[i] for i in places])
+        box = replace(slab, **kinds)
+        measured.append((unit, backend.count([box])[0] * sum(slab.terms for slab in slabs) / box.terms))
+    return forecast(plan, measured)
+
+
+@pytest.mark.parametrize(
+    ("n", "draws"), [(26, 100), (27, 100), *(pytest.param(n, 1000, marks=pytest.mark.soak) for n in range(26, 31))]
+)
+def test_sampled_units_agree_with_the_monte_carlo_estimate(n, draws):
+    sampled, estimated = count_forecast(n, draws), estimate_solutions(n, draws / 1000, seed=0)
+    print(
+        f"n={n}: {sampled.value:.4g} +/- {sampled.margin:.2g} against {estimated.value:.4g} +/- {estimated.margin:.2g}"
+    )
+    assert abs(sampled.value - estimated.value) < sampled.margin + estimated.margin < estimated.value / 2
 
 
 def test_lists_and_tables_that_outgrow_their_room_are_counted_in_parts(monkeypatch):

@@ -10,12 +10,12 @@ from nqueens_core.compiled.lanes import Width
 from nqueens_core.compiled.sheets import add_by_lane
 from nqueens_core.counting.color_split import twin
 from nqueens_core.counting.color_split.block import Block
-from nqueens_core.counting.color_split.shared_lists.last_rows import Tally, count_lists, new_tally
-from nqueens_core.counting.color_split.shared_lists.lists import NO_ROOM, Lists, gather, new_lists, plant
-from nqueens_core.counting.color_split.shared_lists.quarter import Quarter, quarter_of, roots_of
-from nqueens_core.counting.color_split.shared_lists.routes import Routes, bits_by_set, routes_to
+from nqueens_core.counting.color_split.shared_lists.filling.last_rows import Tally, count_lists, new_tally
+from nqueens_core.counting.color_split.shared_lists.filling.lists import NO_ROOM, Lists, gather, new_lists, plant
+from nqueens_core.counting.color_split.shared_lists.filling.quarter import Quarter, quarter_of, roots_of
+from nqueens_core.counting.color_split.shared_lists.filling.routes import Routes, bits_by_set, routes_to
+from nqueens_core.counting.color_split.shared_lists.filling.stars import NARROW, WIDE, Stars, cover
 from nqueens_core.counting.color_split.shared_lists.slab import EVEN, ODD, unranked
-from nqueens_core.counting.color_split.shared_lists.stars import NARROW, WIDE, Stars, cover
 from nqueens_core.counting.color_split.spot_check import any_place, require_cell
 from nqueens_core.counting.plan import timed
 

@@ -23,10 +23,10 @@ from nqueens_core.compiled.sheets import (
     slice_words,
     words_in,
 )
-from nqueens_core.counting.color_split.shared_lists.lists import Lists
-from nqueens_core.counting.color_split.shared_lists.quarter import MOST_LINES, Quarter
-from nqueens_core.counting.color_split.shared_lists.routes import COLUMN_BITS, COLUMN_MASK, Routes
-from nqueens_core.counting.color_split.shared_lists.stars import APART, FIRST, SECOND, Stars
+from nqueens_core.counting.color_split.shared_lists.filling.lists import Lists
+from nqueens_core.counting.color_split.shared_lists.filling.quarter import MOST_LINES, Quarter
+from nqueens_core.counting.color_split.shared_lists.filling.routes import COLUMN_BITS, COLUMN_MASK, Routes
+from nqueens_core.counting.color_split.shared_lists.filling.stars import APART, FIRST, SECOND, Stars
 
 MOST_REGISTERS = 15  # of sheets at a time. Each adds up to 16 to a byte.
 VECTORS_A_COLUMN = 2 * (MOST_REGISTERS + 1)

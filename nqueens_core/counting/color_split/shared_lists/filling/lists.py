@@ -8,8 +8,8 @@ from nqueens_core.compiled.compiler import Array, helper, inlined, signed, unsig
 from nqueens_core.compiled.lanes import Width
 from nqueens_core.compiled.scratch import reused
 from nqueens_core.compiled.sheets import SHEET, append_without, words_in
-from nqueens_core.counting.color_split.shared_lists.quarter import FULL_BOARD
-from nqueens_core.counting.color_split.shared_lists.routes import COLUMN_BITS, COLUMN_MASK
+from nqueens_core.counting.color_split.shared_lists.filling.quarter import FULL_BOARD
+from nqueens_core.counting.color_split.shared_lists.filling.routes import COLUMN_BITS, COLUMN_MASK
 
 MOST_BOARDS = 1 << 22  # 32 MB. More roots than fit go in turns.
 SLACK = 64  # boards: padding, and what `append_without` may write past the end of a list

@@ -12,9 +12,9 @@ import numpy as np
 
 from nqueens_core.compiled.compiler import Array
 from nqueens_core.compiled.llvm import SQUARE
-from nqueens_core.counting.color_split.shared_lists.hubs import Choices, choose_stars
-from nqueens_core.counting.color_split.shared_lists.quarter import MOST_LINES
-from nqueens_core.counting.color_split.shared_lists.routes import bits_by_set, without_two
+from nqueens_core.counting.color_split.shared_lists.filling.hubs import Choices, choose_stars
+from nqueens_core.counting.color_split.shared_lists.filling.quarter import MOST_LINES
+from nqueens_core.counting.color_split.shared_lists.filling.routes import bits_by_set, without_two
 
 WIDE, NARROW = SQUARE, SQUARE // 2
 FIRST, SECOND, APART = range(3)  # the vectors of `Stars.lanes`
