@@ -14,7 +14,7 @@ def _describe(row: dict[str, Any]) -> list[str]:
         return [f"{name}: finished"]
     lines = [
         f"{name}: {'running' if row['running'] else 'stopped'}",
-        f"  {row['share_done']:.1%} done, {row['units_done']:,} of {row['units']:,} units",
+        f"  {min(row['share_done'], 0.999):.1%} done, {row['units_done']:,} of {row['units']:,} units",
     ]
     if row["seconds_left"] is not None:
         whose = " for the shards that are running" * (row["shards"] > 1)

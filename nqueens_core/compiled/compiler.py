@@ -16,6 +16,7 @@ import llvmlite.binding
 import numba
 import numpy as np
 import platformdirs
+from numba.core.codegen import get_host_cpu_features
 from numpy.typing import NDArray
 
 from nqueens_core.compiled.cache import CheckedFiles
@@ -26,10 +27,10 @@ Array = NDArray[Any]
 signed = cast(Callable[[Any], int], np.int64)
 unsigned: Any = np.uint64  # spares an index the test for a negative value
 
-CPU_NAME: str = os.environ.get("NUMBA_CPU_NAME") or llvmlite.binding.get_host_cpu_name()
-CPU_FEATURES: str = os.environ.get(
-    "NUMBA_CPU_FEATURES", "" if CPU_NAME == "generic" else llvmlite.binding.get_host_cpu_features().flatten()
-)
+# What Numba compiles for, which can be less than the CPU has: it turns AVX off on some virtual machines.
+_config: Any = numba.config
+CPU_NAME: str = _config.CPU_NAME or llvmlite.binding.get_host_cpu_name()
+CPU_FEATURES: str = get_host_cpu_features() if _config.CPU_FEATURES is None else _config.CPU_FEATURES
 
 
 def _cache_folder() -> Path | None:
@@ -53,12 +54,11 @@ def kernel(function: Function) -> Function:
     compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
     if CACHE_FOLDER:
         # Numba reads the setting as it sets up a cache. Restoring it leaves the caller's own functions alone.
-        config: Any = numba.config
-        theirs, config.CACHE_DIR = config.CACHE_DIR, str(CACHE_FOLDER)
+        theirs, _config.CACHE_DIR = _config.CACHE_DIR, str(CACHE_FOLDER)
         try:
             compiled.enable_caching()
         finally:
-            config.CACHE_DIR = theirs
+            _config.CACHE_DIR = theirs
         compiled._cache._cache_file = CheckedFiles(CACHE_FOLDER, f"{function.__module__}.{function.__name__}")
     return cast(Function, compiled)
 
