@@ -1,3 +1,4 @@
+import os
 import random
 import subprocess
 import sys
@@ -91,3 +92,21 @@ def test_the_files_that_macos_tar_leaves_change_nothing(tmp_path):
     (code / "nqueens_core/counting/._plan.py").write_bytes(b"\x00\x05\x16\x07\xb0\xff")
     program = "from nqueens_core.compiled.fingerprint import CODE_FINGERPRINT as code; print(code)"
     assert subprocess.check_output([sys.executable, "-c", program], cwd=code, text=True).strip() == CODE_FINGERPRINT
+
+
+def test_kernels_use_only_the_instructions_that_numba_compiles_for():
+    """With none known, `pick` goes lane by lane."""
+    program = """
+import numba, numpy as np
+from nqueens_core.compiled import compiler, lanes, sheets
+
+@numba.njit
+def pick(array, width):
+    lanes.store(array, 0, sheets.pick(sheets.load_register(array, 16, width), sheets.load_register(array, 0, width)))
+
+array = np.array([15, 0, 3, 3] * 4 + list(range(100, 116)), np.uint8)
+pick(array, lanes.width_of(128))
+print(repr(compiler.CPU_FEATURES), *array[12:16])
+"""
+    env = os.environ | {"NUMBA_CPU_NAME": "generic"}
+    assert subprocess.check_output([sys.executable, "-c", program], env=env, text=True) == "'' 115 100 103 103\n"

@@ -93,9 +93,7 @@ def count_forecast(n, draws):
 )
 def test_sampled_units_agree_with_the_monte_carlo_estimate(n, draws):
     sampled, estimated = count_forecast(n, draws), estimate_solutions(n, draws / 1000, seed=0)
-    print(
-        f"n={n}: {sampled.value:.4g} +/- {sampled.margin:.2g} against {estimated.value:.4g} +/- {estimated.margin:.2g}"
-    )
+    print(n, sampled, estimated)
     assert abs(sampled.value - estimated.value) < sampled.margin + estimated.margin < estimated.value / 2
 
 

@@ -111,7 +111,10 @@ class Color:
 
         def seconds_for(stars: int) -> float:
             some = Stars(*(part[np.arange(first, first + stars) % every] for part in self._stars))
-            return timed(self._fill_by_lists, table, roots, some)[1]
+            roots_at_once = self._roots_at_once
+            _, seconds = timed(self._fill_by_lists, table, roots, some)
+            # A slab finds out only once how many roots fit, so a try that did so is not typical.
+            return seconds if self._roots_at_once == roots_at_once else seconds_for(stars)
 
         # The first star makes upper levels that would have been there already, so its time is taken off.
         timed_stars = min(STARS_TIMED, every)
