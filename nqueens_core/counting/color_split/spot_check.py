@@ -23,5 +23,5 @@ def any_place(*sizes: int) -> tuple[int, ...]:
 
 def require_cell(table: Array, place: tuple[int, ...], expected: int) -> None:
     """A full cell is not compared, since its table is counted again in larger ones."""
-    if table[place] not in (expected, np.iinfo(table.dtype).max):
+    if table[place] != expected and table[place] != np.iinfo(table.dtype).max:
         raise Miscount(f"a table cell holds {table[place]}, but the scalar search counts {expected}")

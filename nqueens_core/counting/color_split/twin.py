@@ -10,6 +10,10 @@ from nqueens_core.compiled.compiler import Array, kernel
 from nqueens_core.compiled.startup import make_ready
 from nqueens_core.counting.color_split.block import ANY_COLUMN, Block
 
+Sets = tuple[int, int, int, int]  # packed rows, packed columns, probe rows and probe columns
+
+_NO_KEY_BITS, _ONLY_KEY_0 = np.zeros(37, np.int64), np.ones(1, np.bool_)
+
 
 @kernel
 def _count_by_columns(n: int, rows: Array, allowed: Array, key_bits: Array, useful: Array) -> Array:
@@ -51,42 +55,44 @@ def _board_mask(column_set: int, parity: int) -> int:
     return sum(1 << column for column in _lines(column_set, parity))
 
 
+def _rows_to_fill(block: Block, packed_row_parity: int, sets: Sets, first_queen_in: int) -> tuple[Array, Array]:
+    """One color's rows, and the board columns that each may use."""
+    packed_rows, packed_columns, probe_rows, probe_columns = sets
+    packed, probing = _lines(packed_rows, packed_row_parity), _lines(probe_rows, 1 - packed_row_parity)
+    parity = block.packed_parity
+    allowed = [_board_mask(packed_columns & block.allowed_columns(row, parity), parity) for row in packed]
+    allowed += [_board_mask(probe_columns & block.allowed_columns(row, 1 - parity), 1 - parity) for row in probing]
+    if probing:
+        allowed[len(packed)] &= _board_mask(probe_columns & first_queen_in, 1 - parity)
+    return np.array(packed + probing, int), np.array(allowed, int)
+
+
 class _Color:
     """Counts one color's placements for each of the given sets of probe columns."""
 
     def __init__(self, block: Block, probe_sets: list[int], packed_row_parity: int) -> None:
         self.block, self.probe_sets, self.packed_row_parity = block, np.array(probe_sets, int), packed_row_parity
-        self.packed_parity, self.probe_parity = block.packed_parity, 1 - block.packed_parity
-        keys = np.arange(1 << block.lines(self.probe_parity))
+        probe_parity = 1 - block.packed_parity
+        keys = np.arange(1 << block.lines(probe_parity))
         self.all_probes = len(keys) - 1
         self.useful = np.zeros(len(keys), np.bool_)
         for wanted in probe_sets:
             self.useful |= keys & ~wanted == 0
         self.key_bits = np.zeros(37, np.int64)
-        for column in _lines(self.all_probes, self.probe_parity):
+        for column in _lines(self.all_probes, probe_parity):
             self.key_bits[(1 << column) % 37] = 1 << column // 2
 
-    def _allowed(self, row: int, columns: int, parity: int) -> int:
-        return _board_mask(columns & self.block.allowed_columns(row, parity), parity)
-
     def count(self, packed_rows: int, packed_columns: int, probe_rows: int, first_queen_in: int) -> list[int]:
-        packed, probing = _lines(packed_rows, self.packed_row_parity), _lines(probe_rows, 1 - self.packed_row_parity)
-        allowed = [self._allowed(row, packed_columns, self.packed_parity) for row in packed]
-        allowed += [self._allowed(row, self.all_probes, self.probe_parity) for row in probing]
-        if probing:
-            allowed[len(packed)] &= _board_mask(self.all_probes & first_queen_in, self.probe_parity)
-        rows = np.array(packed + probing, int)
-        counts = _count_by_columns(self.block.n, rows, np.array(allowed, int), self.key_bits, self.useful)
+        sets = packed_rows, packed_columns, probe_rows, self.all_probes
+        rows, allowed = _rows_to_fill(self.block, self.packed_row_parity, sets, first_queen_in)
+        counts = _count_by_columns(self.block.n, rows, allowed, self.key_bits, self.useful)
         return list(counts[self.probe_sets].tolist())
 
 
-def count_cell(
-    block: Block, packed_row_parity: int, sets: tuple[int, int, int, int], first_queen_in: int = ANY_COLUMN
-) -> int:
-    """One color's placements on these packed rows, packed columns, probe rows and probe columns."""
-    packed_rows, packed_columns, probe_rows, probe_columns = sets
-    color = _Color(block, [probe_columns], packed_row_parity)
-    return color.count(packed_rows, packed_columns, probe_rows, first_queen_in)[0]
+def count_cell(block: Block, packed_row_parity: int, sets: Sets, first_queen_in: int = ANY_COLUMN) -> int:
+    """One color's placements on exactly these lines. They all have the key 0."""
+    rows, allowed = _rows_to_fill(block, packed_row_parity, sets, first_queen_in)
+    return int(_count_by_columns(block.n, rows, allowed, _NO_KEY_BITS, _ONLY_KEY_0)[0])
 
 
 def count(block: Block) -> list[int]:

@@ -4,6 +4,7 @@ Any change here but to `work` changes what stored units mean, and so needs a new
 """
 
 import math
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -51,7 +52,7 @@ class _Group(NamedTuple):
         return (len(self.even_cuts) + 1) * (len(self.odd_cuts) + 1)
 
 
-def _cuts_within(places: list[int], reach: range, margin: int) -> list[int]:
+def _cuts_within(places: Sequence[int], reach: range, margin: int) -> Sequence[int]:
     """Those that leave no tile smaller than the margin."""
     return places[bisect_left(places, reach.start + margin) : bisect_right(places, reach.stop - margin)]
 
@@ -67,7 +68,8 @@ def _groups(family: Family, heaviest: int) -> Iterator[_Group]:
             yield _Group(family, range(first, lead + 1), cost)
             first, cost = lead + 1, 0
     side = max(2, math.isqrt(heaviest // (term_cost(family.n, family.white_queens) * len(family.odd_sets))))
-    even_cuts, odd_cuts = cuts(family.even_sets, side), cuts(family.odd_sets, side)
+    # Views, so that the thousands of groups share one copy.
+    even_cuts, odd_cuts = (memoryview(array("q", cuts(sets, side))) for sets in (family.even_sets, family.odd_sets))
     for lead in range(first, family.leads.stop):
         even, odd = family.reach(lead)
         within = _cuts_within(even_cuts, even, side // 2), _cuts_within(odd_cuts, odd, side // 2)
