@@ -7,14 +7,14 @@ import numpy as np
 from nqueens_core.compiled.compiler import Array
 from nqueens_core.errors import Miscount
 
-CELLS = 2  # of each color, in a block or in a piece of a slab
+SMALL_TILE = 40  # row sets. With two checks a color on these, the checks would take over 2% of n=16.
 
 _rng = random.Random()
 
 
 def some_of(size: int) -> list[int]:
-    """Places under `size` at which to check a cell."""
-    return _rng.sample(range(size), min(size, CELLS))
+    """Which of a color's tables to check, in a block or in a piece of a slab."""
+    return _rng.sample(range(size), 1 if size < SMALL_TILE else 2)
 
 
 def any_place(*sizes: int) -> tuple[int, ...]:

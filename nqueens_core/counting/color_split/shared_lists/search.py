@@ -23,7 +23,7 @@ from nqueens_core.counting.color_split.spot_check import some_of
 from nqueens_core.counting.plan import timed
 
 # With this, even the worker that has compiled stays under 500 MB. At n=24, 60 MB is 6% slower than 230.
-TABLE_BYTES = 180_000_000
+TABLE_BYTES = 160_000_000
 LARGEST_CELL = (1 << 24) - 1  # so that a row of 2^14 products cannot pass 2^62
 # The color with more queens costs more, and gains more from a large tile: so much for each queen of its lead.
 TILE_RATIO_A_QUEEN = 1.3
