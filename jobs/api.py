@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal
 
 from jobs import arguments
-from jobs.arguments import Folder
+from jobs.arguments import DEFAULT_OUT, Folder
 from jobs.batch import driver
 from jobs.batch.forecast import Estimate, forecast_count, forecast_job
 from jobs.batch.request import Request
@@ -46,7 +46,6 @@ __all__ = [
     "verify",
 ]
 
-DEFAULT_OUT = "results"
 DEFAULT_SECONDS = 18
 DEFAULT_SAMPLE = 20
 MOST_ESTIMATED = 100

@@ -13,6 +13,8 @@ from nqueens_core.limits import whole_number
 
 Folder = str | os.PathLike[str]
 
+DEFAULT_OUT = "results"
+
 
 def in_range(value: SupportsIndex, name: str, least: int, most: float = math.inf) -> int:
     number = whole_number(value, name)

@@ -1,17 +1,33 @@
 """Boards, and the mathematics of solving and counting them. Numba loads only when a search needs it."""
 
-from nqueens_core.board import Board
-from nqueens_core.solving.counting import count_solutions
-from nqueens_core.solving.deadline import OutOfTime
-from nqueens_core.solving.finding import find_solution, random_solution
-from nqueens_core.solving.listing import iter_solutions, solution_array
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "Board",
-    "OutOfTime",
-    "count_solutions",
-    "find_solution",
-    "iter_solutions",
-    "random_solution",
-    "solution_array",
-]
+if TYPE_CHECKING:
+    from nqueens_core.board import Board as Board
+    from nqueens_core.solving.counting import count_solutions as count_solutions
+    from nqueens_core.solving.deadline import OutOfTime as OutOfTime
+    from nqueens_core.solving.finding import find_solution as find_solution
+    from nqueens_core.solving.finding import random_solution as random_solution
+    from nqueens_core.solving.listing import iter_solutions as iter_solutions
+    from nqueens_core.solving.listing import solution_array as solution_array
+else:
+    # The batch job and its workers import this package and need none of these, so they load on first use.
+    _MODULE_OF = {
+        "Board": "board",
+        "OutOfTime": "solving.deadline",
+        "count_solutions": "solving.counting",
+        "find_solution": "solving.finding",
+        "iter_solutions": "solving.listing",
+        "random_solution": "solving.finding",
+        "solution_array": "solving.listing",
+    }
+    __all__ = list(_MODULE_OF)
+
+    def __getattr__(name):
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module 'nqueens_core' has no attribute {name!r}")
+        return getattr(import_module(f"nqueens_core.{_MODULE_OF[name]}"), name)
+
+    def __dir__():
+        return sorted([*globals(), *__all__])

@@ -6,20 +6,22 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
-from types import ModuleType
+from importlib import import_module
 from typing import NoReturn
 
 from jobs import __version__
-from jobs.commands import bench, plot, signals, streams
-from jobs.commands.batch import estimate, export, merge, run, status, verify
-from jobs.commands.boards import check, solve, view
+from jobs.commands import signals, streams
 from jobs.errors import BAD_INPUT, DONE, FAILED, Failure
 from nqueens_core.errors import InputError
 
-COMMANDS = (run, estimate, status, verify, merge, export, solve, check, plot, view, bench)
+COMMANDS = {  # and the package of each one's module
+    **dict.fromkeys(("run", "estimate", "status", "verify", "merge", "export"), "jobs.commands.batch"),
+    **dict.fromkeys(("solve", "check", "view"), "jobs.commands.boards"),
+    **dict.fromkeys(("plot", "bench"), "jobs.commands"),
+}
 # These print as they go, and stop with this exit code when their reader leaves. By then `solve` has found a solution,
 # but `bench` has not checked every count. The other commands always run to their end.
-STREAMING: dict[ModuleType, int] = {solve: DONE, bench: FAILED}
+STREAMING = {"solve": DONE, "bench": FAILED}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -27,17 +29,17 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(message)
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
+    """Where the arguments name a command, it alone is loaded, which is quicker."""
     parser = _Parser(prog="nqueens", description="Count, solve, check and draw N-Queens and N-Rooks boards.")
     parser.add_argument("--version", action="version", version=f"nqueens {__version__}")
     parser.set_defaults(log_level=logging.INFO)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in COMMANDS:
-        command = commands.add_parser(
-            module.__name__.rpartition(".")[2], help=module.__doc__, description=module.__doc__
-        )
+    for name in [arguments[0]] if arguments and arguments[0] in COMMANDS else COMMANDS:
+        module = import_module(f"{COMMANDS[name]}.{name}")
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
-        command.set_defaults(command=module)
+        command.set_defaults(command=name, execute=module.execute)
     return parser
 
 
@@ -51,9 +53,9 @@ def _set_up_logging(level: int) -> None:
 def _execute(options: argparse.Namespace) -> int:
     if options.command not in STREAMING:
         with streams.output_held():
-            return int(options.command.execute(options))
+            return int(options.execute(options))
     try:
-        return int(options.command.execute(options))
+        return int(options.execute(options))
     except OSError as error:
         if streams.reader_left(error):
             return STREAMING[options.command]
@@ -76,7 +78,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     gc.set_threshold(200_000)
     try:
         with streams.output_held():
-            options = _parser().parse_args(arguments)
+            arguments = sys.argv[1:] if arguments is None else arguments
+            options = _parser(arguments).parse_args(arguments)
         _set_up_logging(options.log_level)
         return _execute(options)
     except InputError as error:

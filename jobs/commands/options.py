@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from jobs.api import DEFAULT_OUT
+from jobs.arguments import DEFAULT_OUT
 from jobs.workers.pools import MOST_WORKERS
 from nqueens_core.counting.job import AUTO, METHOD_CHOICES
 from nqueens_core.counting.registry import METHODS

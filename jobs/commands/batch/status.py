@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from jobs.api import DEFAULT_OUT
+from jobs.arguments import DEFAULT_OUT
 from jobs.commands import options as shared
 from jobs.commands.streams import print_json
 from jobs.errors import DONE

@@ -63,7 +63,7 @@ def test_a_bad_vector_width_is_bad_input(tmp_path):
 
 
 def test_a_bug_is_not_blamed_on_the_user():
-    ended = in_python("from jobs.commands import cli; cli.plot.execute = lambda _: int('bug'); cli.main(['plot'])")
+    ended = in_python("from jobs.commands import cli, plot; plot.execute = lambda _: int('bug'); cli.main(['plot'])")
     assert ended.returncode == 1
     assert "Traceback" in ended.stderr
 
@@ -71,7 +71,7 @@ def test_a_bug_is_not_blamed_on_the_user():
 def test_a_signal_that_lands_in_a_finalizer_still_stops_the_command():
     ended = in_python("""
 import signal, sys, time
-from jobs.commands import cli
+from jobs.commands import cli, plot
 
 class Litter:
     def __del__(self):
@@ -82,7 +82,7 @@ def execute(options):
     while True:
         time.sleep(0.01)
 
-cli.plot.execute = execute
+plot.execute = execute
 sys.exit(cli.main(["plot"]))
 """)
     assert (ended.returncode, ended.stderr) == (128 + signal.SIGTERM, "nqueens: stopped.\n")
