@@ -20,6 +20,7 @@ from nqueens_core.counting.first_row.plans import FirstRow
 
 ENV = os.environ | {
     "PYTHONPATH": str(ROOT / "tests"),
+    "DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "0",  # one death then does what it takes four to do by default
     "DASK_LOGGING__DISTRIBUTED": "error",
     "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "4s",
 }
@@ -85,6 +86,7 @@ def test_other_code_is_refused_and_a_replacement_finishes_the_run(cluster, tmp_p
     cluster.add_worker()
     assert run.finish() == 0, run.log
     assert solutions(tmp_path) == {19: QUEENS[19]}
+    assert "left while they held unit" in run.log
     assert [worker.process.poll() for worker in refused] == [None, None]
     assert len({fields[5] for fields in stored.units(tmp_path).values()}) == 1
 
