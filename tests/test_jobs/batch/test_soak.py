@@ -28,11 +28,12 @@ def test_a_thousand_kills_lose_nothing(tmp_path):
             with Running(
                 command(*only(N, folder, "--workers", rng.randint(1, 2), *["--fresh"] * (finished % 2)))
             ) as run:
+                most_worker_kills = kills["worker"] + 4  # five deaths in a row rightly end a run
                 while sum(kills.values()) < KILLS:
                     with contextlib.suppress(subprocess.TimeoutExpired):
                         run.process.wait(rng.uniform(0.05, 1.3))
                         break
-                    workers = run.workers()
+                    workers = run.workers() if kills["worker"] < most_worker_kills else []
                     victim = "worker" if workers and rng.random() < 0.5 else "parent"
                     with contextlib.suppress(psutil.NoSuchProcess):
                         (rng.choice(workers) if victim == "worker" else run.process).kill()
