@@ -49,14 +49,17 @@ class _Color:
     """One color's packed quarter, ready for each row set of its probing quarter."""
 
     def __init__(self, n: int, packed: _Quarter, probing: _Quarter, width: Width) -> None:
-        # The more of the queens a color holds, the fewer pairs fit. These thresholds are measured.
+        # The more of the queens a color holds, the fewer pairs fit. With fewer than n/2 + 2, the sparse sweep
+        # is up to 1.7 times slower below n=25.
         sparse = 2 * (packed.queens + probing.queens) >= n + 4
         self.sweep = sparse_sweep if sparse else dense_sweep
+        # Below seven rows, three parts are 7 to 10% slower than two.
         self.parts = 3 if sparse or probing.queens >= 7 else 2
         self.probing, self.width, self.planes = probing, width, min(2 * n + 1, WORD)
 
         sizes, diagonals = packed.all_placements()
         typical = probing.placements(len(probing.rows) // 2).diagonals
+        # A larger sieve leaves the dense sweep fewer probes, but listing them costs what it saves.
         size = min((len(diagonals) // BATCH).bit_length() + (3 if sparse else 1), _LARGEST_SIEVE)
         self.sieve = choose_sieve(diagonals, typical, size)
         probes_left = count_supersets(patterns_of(~typical, self.sieve), size)

@@ -17,7 +17,7 @@ from nqueens_core.counting.color_split.sizes import quarter_sizes
 
 Tiles = list[list[int]]
 
-LARGEST_TILE = 44
+LARGEST_TILE = 44  # 53 or 64 are under 2% faster at n=20, with fewer and less even units
 MOST_PROBE_SETS = 264
 # The placements that a typical block packs, and that one row set probes with. They bound a worker's memory.
 MOST_PACKED, MOST_PROBES = 3_000_000, 1_500_000
@@ -29,6 +29,7 @@ def reverse(line_set: int, lines: int) -> int:
 
 @cache
 def _sets(lines: int, size: int) -> list[int]:
+    """In plain order. Orders by central lines, outer lines, sum or spread are within 3% of it."""
     return [line_set for line_set in range(1 << lines) if line_set.bit_count() == size]
 
 
