@@ -14,11 +14,11 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import models, overload, register_model
 
-from nqueens_core.compiled import llvm
 from nqueens_core.compiled.llvm import (
     I1,
     I8,
     I64,
+    SQUARE,
     Typed,
     call,
     data_of,
@@ -33,7 +33,6 @@ LANES = 128
 LANE_BITS = 8
 WORD = 64
 WORDS = LANES * LANE_BITS // WORD
-SQUARE = llvm.SQUARE
 
 HAS_NEON = get_process_triple().startswith(("aarch64", "arm64"))
 

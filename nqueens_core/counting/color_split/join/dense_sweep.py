@@ -8,7 +8,6 @@ from nqueens_core.compiled.compiler import Array, helper, kernel, unsigned
 from nqueens_core.compiled.lanes import (
     LANE_BITS,
     LANES,
-    SQUARE,
     Width,
     add_transposed,
     bits_in_each,
@@ -16,6 +15,7 @@ from nqueens_core.compiled.lanes import (
     store,
     zeros,
 )
+from nqueens_core.compiled.llvm import SQUARE
 from nqueens_core.counting.color_split.join.batches import Batches
 from nqueens_core.counting.color_split.join.probes import Probes, Terms, fill_nodes, node_offset, shortlist
 from nqueens_core.counting.color_split.join.sieve import count_before, index_by_sieve

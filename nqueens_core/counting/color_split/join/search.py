@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from nqueens_core.compiled.compiler import Array, kernel
-from nqueens_core.compiled.lanes import SQUARE, WORD, WORDS, Width
+from nqueens_core.compiled.lanes import WORD, WORDS, Width
+from nqueens_core.compiled.llvm import SQUARE
 from nqueens_core.compiled.scratch import reused
 from nqueens_core.counting.color_split import twin
 from nqueens_core.counting.color_split.block import ANY_COLUMN, Block

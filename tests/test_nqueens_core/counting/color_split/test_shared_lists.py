@@ -12,7 +12,7 @@ from nqueens_core.compiled.lanes import width_of
 from nqueens_core.counting.color_split import slabs_by_twin, twin
 from nqueens_core.counting.color_split.block import Block
 from nqueens_core.counting.color_split.shared_lists import backend, search
-from nqueens_core.counting.color_split.shared_lists.filling import lists
+from nqueens_core.counting.color_split.shared_lists.filling import lists, stars
 from nqueens_core.counting.color_split.shared_lists.filling.table import Color
 from nqueens_core.counting.color_split.shared_lists.plans import SharedLists
 from nqueens_core.counting.color_split.shared_lists.slab import EVEN, ODD, Sets, Slab, ranked, unranked
@@ -70,6 +70,17 @@ def test_whole_stars_of_large_boards_equal_the_scalar_twin(n, queens):
         sets = unranked(n, EVEN, root_rows), unranked(n, EVEN, root_columns), unranked(n, ODD, tile[place])
         assert table[place, :45].tolist() == plain.count(*sets, -1)
     assert table[:400, :45].any()
+
+
+@pytest.mark.parametrize(("lines", "queens"), [(5, 3), (12, 3), (16, 3), (13, 4), (12, 6), (16, 13)])
+def test_stars_take_each_row_set_once(lines, queens):
+    tile = tuple(rows for rows in range(1 << lines) if rows.bit_count() == queens)
+    found, taken = stars.cover(tile, tuple(range(lines)), 30), []
+    for hub, members, lanes in zip(found.hub_rows.tolist(), found.members, found.lanes.tolist(), strict=True):
+        for lane in np.flatnonzero(members < len(tile)):
+            taken.append(tile[members[lane]])
+            assert sum(1 << row for row in [*hub, lanes[stars.FIRST][lane], lanes[stars.SECOND][lane]]) == taken[-1]
+    assert sorted(taken) == list(tile)
 
 
 def count_forecast(n, draws):

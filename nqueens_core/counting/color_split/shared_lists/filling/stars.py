@@ -20,7 +20,7 @@ WIDE, NARROW = SQUARE, SQUARE // 2
 FIRST, SECOND, APART = range(3)  # the vectors of `Stars.lanes`
 
 # Cycles that a board costs in each step, roughly. They only steer the choice of stars, and a third more or less of any
-# changes the speed by 1%.
+# changes the speed by under 2%.
 TO_TRY, TO_SLICE, FOR_A_COLUMN, FOR_A_PAIR = 1.6, 2.0, 0.35, 0.3
 
 
@@ -44,6 +44,16 @@ def _expected_boards(row_sets: Array, lines: int, queens: int) -> Array:
     return boards
 
 
+def _rooms(lines: int, queens: int) -> list[int]:
+    """The sizes of a hub's possible stars.
+
+    A row set's hubs together have more room than there are other row sets to take it, so none is ever left out.
+    """
+    hubs, unused = math.comb(queens, 2), lines - queens
+    rivals = queens * unused + hubs * math.comb(unused, 2)  # the sets that differ from it in one row or two
+    return [NARROW] + [WIDE] * max(1, (rivals // hubs - NARROW) // WIDE + 1)
+
+
 def _choices(row_sets: Array, lines: int, queens: int) -> tuple[Choices, Array]:
     """What `choose_stars` has to choose from, and the hub of each possible star."""
     hubs, hubs_of = np.unique(without_two(row_sets, lines)[0], return_inverse=True)
@@ -54,9 +64,7 @@ def _choices(row_sets: Array, lines: int, queens: int) -> tuple[Choices, Array]:
         TO_TRY * (lines - level) * _expected_boards(rows & rows - 1, lines, queens)
         for level, rows in zip(range(queens - 3, -1, -1), by_level, strict=True)
     ]
-    # A hub has enough stars for its even share of the row sets, so a cover always exists.
-    open_lines = lines - queens + 2
-    rooms = [NARROW] + [WIDE] * -(-math.comb(open_lines, 2) // (math.comb(queens, 2) * WIDE))
+    open_lines, rooms = lines - queens + 2, _rooms(lines, queens)
     last_boards = _expected_boards(hubs, lines, queens)
     star_costs = [  # the last level is never kept, so each star pays for its own
         level_costs[0]
