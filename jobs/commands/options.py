@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from jobs.arguments import DEFAULT_OUT
+from jobs.commands.streams import print_json
+from jobs.folders.report import Report
 from jobs.workers.pools import MOST_WORKERS
 from nqueens_core.counting.job import AUTO, METHOD_CHOICES
 from nqueens_core.counting.registry import METHODS
@@ -77,6 +79,14 @@ def add_pool(parser: ArgumentParser) -> None:
 def pool_arguments(options: Namespace) -> dict[str, Any]:
     """The options of `add_pool`, as the batch functions take them."""
     return {"workers": options.workers, "scheduler": options.scheduler, "progress": options.log_level <= logging.INFO}
+
+
+def print_report(report: Report, options: Namespace) -> None:
+    """As the option of `add_json` asks."""
+    if options.json:
+        print_json(report.as_dict())
+    else:
+        print(report)
 
 
 @contextmanager

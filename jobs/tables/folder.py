@@ -1,10 +1,10 @@
 """The tables of an output folder. Rows are added and replaced, and never dropped."""
 
-import os
 from collections.abc import Container
 from pathlib import Path
 
 from jobs.errors import Failure
+from jobs.ledger.writing import write_draft
 from jobs.tables.formats import read_rows, to_csv, to_parquet
 from jobs.tables.schema import COLUMNS, Row
 from nqueens_core.errors import InputError
@@ -44,13 +44,10 @@ def read_by_n(path: Path) -> RowsByN:
 
 def replace_files(contents: dict[Path, bytes]) -> None:
     """Write them all before replacing any, so that a full disk changes nothing and no reader sees half a file."""
-    drafts = {path: path.with_name(f".{path.name}.draft") for path in contents}
+    drafts = {}
     try:
-        for path, draft in drafts.items():
-            with draft.open("wb") as file:
-                file.write(contents[path])
-                file.flush()
-                os.fsync(file.fileno())
+        for path, content in contents.items():
+            drafts[path] = write_draft(path, [content])
         for path, draft in drafts.items():
             try:
                 draft.replace(path)

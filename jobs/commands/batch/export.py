@@ -5,7 +5,6 @@ from pathlib import Path
 
 from jobs import api
 from jobs.commands import options as shared
-from jobs.commands.streams import print_json
 from jobs.errors import DONE, Failure
 
 
@@ -17,10 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def execute(options: Namespace) -> int:
     report = api.export(options.out, options.to)
-    if options.json:
-        print_json(report.as_dict())
-    else:
-        print(report)
+    shared.print_report(report, options)
     if not report.ok:
         raise Failure(f"{options.to} is not a whole copy of {options.out}")
     return DONE

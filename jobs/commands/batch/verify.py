@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 
 from jobs import api
 from jobs.commands import options as shared
-from jobs.commands.streams import print_json
 from jobs.errors import DONE, Failure
 
 
@@ -34,10 +33,7 @@ def execute(options: Namespace) -> int:
     choice = {name: getattr(options, name) for name in ("sample", "seed", "n", "unit", "shard", "again")}
     with shared.errors_naming_flags():
         report = api.verify(options.out, **choice, **shared.pool_arguments(options))
-    if options.json:
-        print_json(report.as_dict())
-    else:
-        print(report)
+    shared.print_report(report, options)
     if not report.ok:
         raise Failure(f"{options.out} has problems. `run` mends missing and damaged units; `run --fresh`, wrong ones")
     return DONE
