@@ -12,10 +12,19 @@ from typing import ClassVar, NamedTuple, TypeVar
 Counts = tuple[int, ...]
 Value = TypeVar("Value")
 
+SLIDE_MODULUS = 1 << 64
+
 
 def add_counts(first: Counts, second: Counts) -> Counts:
     """The empty tuple is the sum of nothing."""
     return tuple(map(sum, zip(first, second, strict=True))) if first else second
+
+
+class Counted(NamedTuple):
+    """What a search found in a unit, or in a part of one."""
+
+    counts: Counts
+    slide: int | None = None  # its part of the slide check, modulo SLIDE_MODULUS. Only shared lists give one.
 
 
 def timed(function: Callable[..., Value], *arguments: object) -> tuple[Value, float]:
@@ -53,6 +62,14 @@ class Plan(ABC):
     @abstractmethod
     def describe(self, unit: int) -> object:
         """What there is to count in this unit, in the terms that the plan's back ends take."""
+
+    @property
+    def families(self) -> dict[int, range]:
+        """The runs of units whose parts of the slide check add up to zero, by white's number of queens.
+
+        It is empty for a plan that has no such check.
+        """
+        return {}
 
     def __reduce__(self) -> tuple[Callable[[str], "Plan"], tuple[str]]:
         """A plan travels as its name, so a worker works out its tiles once and not for every unit."""

@@ -94,6 +94,14 @@ class SharedLists(Plan):
     def strata(self) -> Sequence[Stratum]:
         return [Stratum(group.units, group.cost / group.units * 1e-9 + 2e-3) for group in self._groups]
 
+    @cached_property
+    def families(self) -> dict[int, range]:
+        runs: dict[int, range] = {}
+        for group, (first, stop) in zip(self._groups, pairwise(self.firsts), strict=True):
+            queens = group.family.white_queens
+            runs[queens] = range(runs[queens].start if queens in runs else first, stop)
+        return runs
+
     def _parts(self, unit: int) -> Iterator[tuple[Family, int, range, range]]:
         stratum, index = self.locate(unit)
         group = self._groups[stratum]
