@@ -1,30 +1,27 @@
-"""Back ends for real workers to fail on."""
+"""Tasks whose back ends fail in real workers. Each is made as a `Task` is."""
 
 import os
 import signal
+from dataclasses import replace
 
-from nqueens_core.counting.backend import Backend
-from nqueens_core.counting.registry import ROW_SEARCH
+from jobs.workers.tasks import Task
 from nqueens_core.errors import InputError
 
 
-class Raising(Backend):
-    def count(self, plan, unit):
-        if unit == 2:
-            raise ZeroDivisionError("planted")
-        return super().count(plan, unit)
+class Raising(Task):
+    def backend(self):
+        sound = super().backend()
+        return replace(sound, search=self.fail) if self.unit == 2 else sound
+
+    def fail(self, described):
+        raise ZeroDivisionError("planted")
 
 
-class Deadly(Backend):
-    def count(self, plan, unit):
-        if unit == 2:
-            os.kill(os.getpid(), signal.SIGKILL)
-        return super().count(plan, unit)
+class Deadly(Raising):
+    def fail(self, described):
+        os.kill(os.getpid(), signal.SIGKILL)
 
 
-class Misconfigured(Backend):
-    def prepare(self):
+class Misconfigured(Task):
+    def backend(self):
         raise InputError("a bad setting")
-
-
-RAISING, DEADLY, MISCONFIGURED = (kind(ROW_SEARCH.module) for kind in (Raising, Deadly, Misconfigured))

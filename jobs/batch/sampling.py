@@ -5,16 +5,11 @@ import random
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate, count, pairwise
-from typing import NamedTuple
 
+from nqueens_core.counting.approximation import Approximation
 from nqueens_core.counting.plan import Plan
 
 GOLDEN_STEP = (math.sqrt(5) - 1) / 2
-
-
-class Forecast(NamedTuple):
-    value: float
-    margin: float  # two standard errors
 
 
 def draw_units(plan: Plan, seed: int) -> Iterator[int]:
@@ -31,9 +26,9 @@ def draw_units(plan: Plan, seed: int) -> Iterator[int]:
         yield plan.firsts[index] + rng.randrange(plan.strata[index].units)
 
 
-def forecast(plan: Plan, measured: list[tuple[int, float]]) -> Forecast:
+def forecast(plan: Plan, measured: list[tuple[int, float]]) -> Approximation:
     """From two or more draws, each with its unit's measure. The differences between neighbors show the error."""
     in_order = sorted(measured, key=lambda draw: plan.locate(draw[0])[0])
     shares = [value / plan.work(unit) * plan.total_work / len(measured) for unit, value in in_order]
     variance = sum((a - b) ** 2 for a, b in pairwise(shares)) / 2 * len(shares) / (len(shares) - 1)
-    return Forecast(sum(shares), 2 * math.sqrt(variance))
+    return Approximation(sum(shares), 2 * math.sqrt(variance))

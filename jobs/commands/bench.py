@@ -11,11 +11,12 @@ from jobs.commands import options as shared
 from jobs.errors import DONE
 from jobs.reports import benchmarks
 from jobs.reports.benchmarks import Contestant, Measurement
-from jobs.reports.searches import SEARCH_OF_METHOD, SEARCHES
+from jobs.reports.searches import SEARCH_OF_METHOD, SEARCHES, timed_search
 from jobs.workers.local_pool import usable_cpus
 from jobs.workers.pools import MOST_WORKERS
 from nqueens_core.counting.job import AUTO, METHOD_CHOICES, Job
-from nqueens_core.counting.registry import backend_of
+from nqueens_core.counting.loading import load_backend
+from nqueens_core.counting.registry import search_of
 from nqueens_core.errors import InputError
 from nqueens_core.limits import MOST_COUNTED
 
@@ -59,7 +60,7 @@ def _peer_command(text: str) -> list[str]:
 
 def _machine(method: str) -> str:
     from nqueens_core.compiled.compiler import CPU_NAME
-    from nqueens_core.compiled.startup import instruction_set
+    from nqueens_core.compiled.widths import instruction_set
     from nqueens_core.counting.color_split.join import backend as join
     from nqueens_core.counting.color_split.shared_lists import backend as shared_lists
 
@@ -78,12 +79,12 @@ def _contestants(n: int, peers: list[list[str]], options: Namespace) -> list[Con
         raise InputError(f"no count is published for n={n}, so only the searches can be timed")
     if workers:  # compile outside the timings
         for plan in plans.values():
-            backend_of(plan).prepare()
+            load_backend(plan, search_of(plan))
     searches = options.searches
     if searches is None:
         searches = SEARCHES if options.method == AUTO else [SEARCH_OF_METHOD[options.method]]
     return [
-        *(SEARCHES[name](n, options.seconds) for name in searches),
+        *(timed_search(name, n, options.seconds) for name in searches),
         *(benchmarks.whole_run(n, count, options.method) for count in workers),
         *(benchmarks.peer(n, command) for command in peers),
     ]
@@ -97,7 +98,6 @@ def _report(rounds: dict[Contestant, list[Measurement]]) -> None:
     for contestant, measurements in rounds.items():
         times = [measurement.cpu_seconds for measurement in measurements]
         cpu, wall = median(times), median(measurement.wall_seconds or 0 for measurement in measurements)
-        cpu = max(cpu, 1e-9)  # Windows' clock is too coarse for a small search
         line = f"{cpu:10.4g} {(max(times) - min(times)) / cpu:7.0%} {cpu / first_cpu.setdefault(wall > 0, cpu):8.2f}"
         if wall:
             first_wall = first_wall or wall

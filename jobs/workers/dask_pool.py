@@ -11,8 +11,9 @@ from typing import Any
 from distributed import Client, KilledWorker
 
 from jobs.errors import Failure
+from jobs.result import Result
 from jobs.workers.dispatch import POLL_SECONDS, Lost, lost_to
-from jobs.workers.tasks import Result, Task, code_fingerprint, perform
+from jobs.workers.tasks import Task, code_fingerprint, perform
 
 log = logging.getLogger(__name__)
 

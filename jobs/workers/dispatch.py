@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Protocol
 
 from jobs.errors import Failure
+from jobs.result import Result
 from jobs.workers.overdue import Watch
-from jobs.workers.tasks import Result, Task
+from jobs.workers.tasks import Task
 from nqueens_core.errors import InputError, Miscount
 
 log = logging.getLogger(__name__)

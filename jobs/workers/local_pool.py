@@ -10,9 +10,10 @@ from contextlib import ExitStack, suppress
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from jobs.result import Result
 from jobs.workers import interrupts
 from jobs.workers.dispatch import POLL_SECONDS, Lost, lost_to
-from jobs.workers.tasks import Result, Task, code_fingerprint
+from jobs.workers.tasks import Task, code_fingerprint
 from nqueens_core.compiled.settings import chosen_register_bits
 
 log = logging.getLogger(__name__)
@@ -64,8 +65,8 @@ class LocalPool:
 
         with interrupts.deferred(), ExitStack() as starting:
             if self._executor is None:
-                self._start()
                 starting.enter_context(interrupts.hidden_from_new_processes())  # the first task starts them all
+                self._start()
             try:
                 future = self._executor.submit(work, task, code_fingerprint())
             except (BrokenExecutor, BrokenPipeError) as error:  # the second, if a worker dies as it starts

@@ -9,8 +9,9 @@ from logging.handlers import QueueHandler
 from multiprocessing.connection import wait
 from typing import Any
 
-from jobs.workers.tasks import Result, Task, perform
-from nqueens_core.counting.backend import Backend
+from jobs.result import Result
+from jobs.workers.interrupts import STOP_SIGNALS
+from jobs.workers.tasks import Task, perform
 
 ENVIRONMENT = {
     # Nothing here multiplies matrices, and NumPy would start a spinning thread for each CPU in every worker.
@@ -19,7 +20,7 @@ ENVIRONMENT = {
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",
 }
 
-_loaded: set[Backend] = set()
+_loaded: set[str] = set()  # searches
 
 
 def start(lifeline: Any, log_queue: Any, log_level: int) -> None:
@@ -29,7 +30,8 @@ def start(lifeline: Any, log_queue: Any, log_level: int) -> None:
         wait([lifeline])
         os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for number in STOP_SIGNALS:  # the driver gets them too, and ends its workers when it has saved
+        signal.signal(number, signal.SIG_IGN)
     threading.Thread(target=exit_with_driver, daemon=True).start()
     # Loading Numba makes many objects that all live on, so collecting among them only slows the start.
     gc.set_threshold(200_000)
@@ -40,7 +42,7 @@ def start(lifeline: Any, log_queue: Any, log_level: int) -> None:
 
 def work(task: Task, drivers_code: str) -> Result:
     result = perform(task, drivers_code)
-    if task.backend not in _loaded:
-        _loaded.add(task.backend)
+    if task.search not in _loaded:
+        _loaded.add(task.search)
         gc.freeze()  # later collections, loky's included, skip what has just been loaded
     return result

@@ -1,10 +1,12 @@
-"""The user's settings for compiled code. Reading them loads no Numba, so a driver can check them before it starts."""
+"""The settings for compiled code. Reading them loads no Numba, so a driver can check them before it starts."""
 
 import os
 
 from nqueens_core.errors import InputError
 
 REGISTER_BITS = (128, 256, 512)
+# A race of the widths compiles them all, at some ten seconds each, to save a fraction of the job.
+SECONDS_THAT_REPAY_A_RACE = 600
 
 
 def chosen_register_bits() -> int | None:

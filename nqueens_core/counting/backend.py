@@ -1,54 +1,43 @@
-"""A back end compiles a search and counts units with it."""
+"""A back end runs one search on this machine's hardware. `loading.py` finds the one for a plan and a search."""
 
 import random
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
-from importlib import import_module
+from typing import Generic, Protocol, TypeVar
 
-from nqueens_core.counting.plan import Counts, Plan, add_counts, timed
+from nqueens_core.counting.plan import Counted, Counts
+
+Described = TypeVar("Described", contravariant=True)  # what a plan says there is to count in a unit
 
 
-@dataclass(frozen=True)
-class Backend:
-    """Names a module with `prepare()` and `count(what a plan describes)`. All but a twin have `time_part` too.
+class Backend(Protocol[Described]):
+    """An object with these methods, or a module with these functions."""
 
-    The module is imported on first use, so a process that only hands out units never loads Numba.
-    """
+    def prepare(self, work: float = 0, /) -> None:
+        """Compile or load the kernels and test them. `work` is the job's seconds, since a long one repays tuning."""
 
-    module: str
+    def count(self, described: Described, /) -> Counted: ...
 
-    def prepare(self) -> None:
-        """Compile or load the kernels and test them, so that `count` spends its time on counting alone."""
-        import_module(self.module).prepare()
-
-    def count(self, plan: Plan, unit: int) -> Counts:
-        return self.count_described(plan.describe(unit))
-
-    def count_described(self, described: object) -> Counts:
-        return tuple(import_module(self.module).count(described))
+    def time_part(self, described: Described, rng: random.Random, /) -> float:
+        """The seconds that `count` would take, forecast from a random part of the search."""
 
     def register_bits(self) -> int | None:
-        """The vector width that it uses, or None for a scalar search."""
-        chosen = getattr(import_module(self.module), "register_bits", None)
-        return int(chosen()) if chosen else None
-
-    def count_all(self, plan: Plan) -> Counts:
-        self.prepare()
-        return reduce(add_counts, (self.count(plan, unit) for unit in range(plan.units)), ())
+        """The vector width in use, or None for a scalar search."""
 
 
 @dataclass(frozen=True)
-class PartTimer(Backend):
-    """Searches a random part of a unit, and gives in place of its count the nanoseconds that the whole would take."""
+class ScalarBackend(Generic[Described]):
+    """A search that has nothing to tune, and gives no part of the slide check."""
 
-    seed: str
-    whole: bool = False  # for a unit so short that it can be timed as it is
+    compile: Callable[[], None]
+    search: Callable[[Described], Counts]
+    time_part: Callable[[Described, random.Random], float]
 
-    def seconds(self, plan: Plan, unit: int) -> float:
-        if self.whole:
-            return timed(super().count, plan, unit)[1]
-        described, describing = timed(plan.describe, unit)
-        return describing + float(import_module(self.module).time_part(described, random.Random(self.seed)))
+    def prepare(self, work: float = 0) -> None:
+        self.compile()
 
-    def count(self, plan: Plan, unit: int) -> Counts:
-        return (round(self.seconds(plan, unit) * 1e9),)
+    def count(self, described: Described) -> Counted:
+        return Counted(self.search(described))
+
+    def register_bits(self) -> None:
+        return None

@@ -11,13 +11,13 @@ import math
 import random
 from functools import cache
 from statistics import fmean, stdev
-from typing import NamedTuple
 
 import numpy as np
 
 from nqueens_core.compiled.compiler import Array, helper, kernel
 from nqueens_core.compiled.lanes import bit_count
 from nqueens_core.compiled.startup import make_ready
+from nqueens_core.counting.approximation import Approximation
 
 POPULATION = 1000
 FEWEST_POPULATIONS = 40  # fewer would not show their own spread well enough
@@ -25,11 +25,6 @@ SECONDS_A_STEP = 3e-9
 MOST_SECONDS = 86_400
 WORD = 50  # columns; two words hold a row of the largest board
 ROW, LOW, HIGH = range(3)  # an open row's number, and its free squares
-
-
-class Estimate(NamedTuple):
-    value: float
-    margin: float  # two standard errors
 
 
 @helper
@@ -100,7 +95,7 @@ def _prepare() -> None:
     make_ready("Monte Carlo", lambda: 0.5 < _one_estimate(6, random.Random(0)) / 4 < 1.5)
 
 
-def estimate_solutions(n: int, seconds: float, seed: int) -> Estimate:
+def estimate_solutions(n: int, seconds: float, seed: int) -> Approximation:
     """For n up to 100, in about so much CPU time. The same arguments give the same estimate."""
     _prepare()
     populations = max(
@@ -108,4 +103,4 @@ def estimate_solutions(n: int, seconds: float, seed: int) -> Estimate:
     )
     rng = random.Random(seed)
     estimates = [_one_estimate(n, rng) for _ in range(populations)]
-    return Estimate(fmean(estimates), 2 * stdev(estimates) / math.sqrt(populations))
+    return Approximation(fmean(estimates), 2 * stdev(estimates) / math.sqrt(populations))

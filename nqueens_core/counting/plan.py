@@ -1,11 +1,12 @@
 """A plan cuts one count into numbered units, without listing them."""
 
+import sys
 import time
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 from typing import ClassVar, NamedTuple, TypeVar
 
@@ -29,8 +30,10 @@ class Counted(NamedTuple):
 
 def timed(function: Callable[..., Value], *arguments: object) -> tuple[Value, float]:
     """The function's value, and the CPU seconds that this thread spent on it."""
-    started = time.thread_time()
-    return function(*arguments), time.thread_time() - started
+    # Windows' CPU clock ticks only every 15.6 ms, so there the time that has passed stands in.
+    clock = time.perf_counter if sys.platform == "win32" else time.thread_time
+    started = clock()
+    return function(*arguments), clock() - started
 
 
 class Stratum(NamedTuple):
@@ -71,11 +74,9 @@ class Plan(ABC):
         """
         return {}
 
-    def __reduce__(self) -> tuple[Callable[[str], "Plan"], tuple[str]]:
-        """A plan travels as its name, so a worker works out its tiles once and not for every unit."""
-        from nqueens_core.counting.registry import plan_named
-
-        return plan_named, (self.split,)
+    def __reduce__(self) -> tuple[Callable[..., "Plan"], tuple[object, ...]]:
+        """A plan travels as its class and size, so a worker works out its tiles once and not for every unit."""
+        return shared_plan, (type(self), self.n)
 
     @cached_property
     def firsts(self) -> list[int]:
@@ -103,3 +104,9 @@ class Plan(ABC):
     def size(self, unit: int) -> int:
         """The unit's cost beside the plan's others: finer than `work`, and the same on every machine."""
         return 1
+
+
+@cache
+def shared_plan(kind: Callable[[int], Plan], n: int) -> Plan:
+    """A process makes each plan once, since tiling takes a while."""
+    return kind(n)

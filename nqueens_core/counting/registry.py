@@ -1,47 +1,46 @@
-"""Every method and split by name, and the back ends that count them."""
+"""Every method and split by name, and the searches that count them."""
 
 from functools import cache
 from typing import NamedTuple
 
-from nqueens_core.counting.backend import Backend
+from nqueens_core.counting.color_split.board_plan import BoardColorSplit
 from nqueens_core.counting.color_split.join.plans import ColorSplit, ColorSplitByFirstRow
 from nqueens_core.counting.color_split.shared_lists.plans import SharedLists
 from nqueens_core.counting.first_row.plans import FirstRow, HalfTurn, QuarterTurn, RookSearch
-from nqueens_core.counting.plan import Plan
+from nqueens_core.counting.plan import Plan, shared_plan
 from nqueens_core.limits import MOST_COUNTED
 
 FIRST_FOR_A_RIVAL = 18  # below this n, the twin is done before a vector search is compiled
 
-ROW_SEARCH = Backend("nqueens_core.counting.first_row.search")
-ROW_TWIN = Backend("nqueens_core.counting.first_row.twin")
-JOIN = Backend("nqueens_core.counting.color_split.join.backend")
-LISTS = Backend("nqueens_core.counting.color_split.shared_lists.backend")
-SLAB_TWIN = Backend("nqueens_core.counting.color_split.slabs_by_twin")
-SLABS_BY_JOIN = Backend("nqueens_core.counting.color_split.slabs_by_join")
-BLOCKS_BY_LISTS = Backend("nqueens_core.counting.color_split.blocks_by_lists")
-BLOCK_TWIN = Backend("nqueens_core.counting.color_split.twin")
+# The searches. Ledgers store these names, so none ever changes.
+STACK = "stack"  # row by row, on bit masks
+STACK_TWIN = "stack-twin"  # row by row, on arrays
+JOIN = "join"
+LISTS = "lists"
+SCALAR = "scalar"  # the color split's twin
 
 
 class Split(NamedTuple):
     plan: type[Plan]
-    backend: Backend
-    twin: Backend  # slower, and shares no search with `backend`
-    rival: Backend | None = None  # shares none either, and is far faster than the twin on large boards
+    search: str
+    twin: str  # slower, and shares no kernel with `search`
+    rival: str | None = None  # shares none either, and is far faster than the twin on large boards
 
 
 # Stored folders name these, so none is ever removed.
 SPLITS = {
     split.plan.name: split
     for split in (
-        Split(FirstRow, ROW_SEARCH, ROW_TWIN),
-        Split(RookSearch, ROW_SEARCH, ROW_TWIN),
-        Split(HalfTurn, ROW_SEARCH, ROW_TWIN),
-        Split(QuarterTurn, ROW_SEARCH, ROW_TWIN),
-        Split(ColorSplit, JOIN, BLOCK_TWIN, BLOCKS_BY_LISTS),
-        Split(ColorSplitByFirstRow, JOIN, BLOCK_TWIN),
-        Split(SharedLists, LISTS, SLAB_TWIN, SLABS_BY_JOIN),
+        Split(FirstRow, STACK, STACK_TWIN),
+        Split(RookSearch, STACK, STACK_TWIN),
+        Split(HalfTurn, STACK, STACK_TWIN),
+        Split(QuarterTurn, STACK, STACK_TWIN),
+        Split(ColorSplit, JOIN, SCALAR, LISTS),
+        Split(ColorSplitByFirstRow, JOIN, SCALAR),
+        Split(SharedLists, LISTS, SCALAR, JOIN),
     )
 }
+_BOARD_SPLIT = Split(BoardColorSplit, JOIN, SCALAR)  # which no folder stores
 
 
 class Method(NamedTuple):
@@ -65,22 +64,33 @@ class UnknownSplit(LookupError):
 
 @cache
 def plan_named(split: str) -> Plan:
-    """The plan of a name such as `color-split.1/n=24`. A process makes each once, since tiling takes a while."""
+    """The plan of a name such as `color-split.1/n=24`."""
     name, _, size = split.partition("/n=")
     if name not in SPLITS or size not in map(str, range(MOST_COUNTED["queen"] + 1)):
         raise UnknownSplit(split)
-    return SPLITS[name].plan(int(size))
+    return shared_plan(SPLITS[name].plan, int(size))
 
 
-def backend_of(plan: Plan) -> Backend:
-    return SPLITS[plan.name].backend
+def _split_of(plan: Plan) -> Split:
+    return _BOARD_SPLIT if isinstance(plan, BoardColorSplit) else SPLITS[plan.name]
 
 
-def twin_of(plan: Plan) -> Backend:
-    return SPLITS[plan.name].twin
+def search_of(plan: Plan) -> str:
+    """The search that counts this split."""
+    return _split_of(plan).search
 
 
-def auditor_of(plan: Plan) -> Backend:
-    """The fastest back end that shares no kernel with the plan's own."""
-    split = SPLITS[plan.name]
+def twin_of(plan: Plan) -> str:
+    return _split_of(plan).twin
+
+
+def auditor_of(plan: Plan) -> str:
+    """The fastest search that shares no kernel with the plan's own."""
+    split = _split_of(plan)
     return split.rival if split.rival and plan.n >= FIRST_FOR_A_RIVAL else split.twin
+
+
+def searches_of(plan: Plan) -> list[str]:
+    """Every search that can count this split: its own, its auditor, and any other."""
+    split = _split_of(plan)
+    return [search for search in dict.fromkeys((split.search, auditor_of(plan), split.twin, split.rival)) if search]

@@ -5,12 +5,12 @@ from collections.abc import Callable
 
 from nqueens_core import published
 from nqueens_core.board import Board
-from nqueens_core.counting.backend import Backend
 from nqueens_core.counting.classes import queen_classes, rook_classes
 from nqueens_core.counting.color_split.board_plan import allowed_squares, plan_for
 from nqueens_core.counting.job import Job
+from nqueens_core.counting.loading import load_backend
 from nqueens_core.counting.plan import Plan
-from nqueens_core.counting.registry import JOIN, backend_of
+from nqueens_core.counting.registry import search_of
 from nqueens_core.limits import MOST_COUNTED
 from nqueens_core.solving.deadline import Deadline
 from nqueens_core.solving.start import as_board, check_searchable, is_empty, open_lines
@@ -21,7 +21,7 @@ SECONDS_A_STEP = 55e-9
 # A completion search shorter than this is not worth loading the color split's kernels for.
 SECONDS_TO_LOAD_THE_JOIN = 0.2
 
-PlanAdder = Callable[[Plan, Backend, Deadline], int]
+PlanAdder = Callable[[Plan, Deadline], int]
 
 
 def count_solutions(
@@ -34,12 +34,12 @@ def count_solutions(
     return count_with(add_up_here, start, piece, fundamental, Deadline(time_limit))
 
 
-def add_up_here(plan: Plan, backend: Backend, deadline: Deadline) -> int:
-    backend.prepare()
+def add_up_here(plan: Plan, deadline: Deadline) -> int:
+    backend = load_backend(plan, search_of(plan))
     total = 0
     for unit in range(plan.units):
         deadline.check()
-        total += sum(backend.count(plan, unit))
+        total += sum(backend.count(plan.describe(unit)).counts)
     return total
 
 
@@ -56,7 +56,7 @@ def count_with(add_up: PlanAdder, start: int | Board, piece: str, fundamental: b
 
     def count(name: str, known: published.Published) -> int:
         plan = Job.choose(piece, board.n).plans[name]
-        return known.checked(board.n, add_up(plan, backend_of(plan), deadline))
+        return known.checked(board.n, add_up(plan, deadline))
 
     solutions = count("solutions", published.QUEENS)
     if not fundamental:
@@ -72,7 +72,7 @@ def _count_completions(add_up: PlanAdder, board: Board, piece: str, deadline: De
     search = Search(board, piece, *open_lines(board))
     total = search.count_some()  # one turn settles most puzzles, which then need no forecast
     if not search.is_finished and piece == "queen" and (plan := faster_color_split(board, deadline)):
-        return add_up(plan, JOIN, deadline)
+        return add_up(plan, deadline)
     while not search.is_finished:
         deadline.check()
         total += search.count_some()

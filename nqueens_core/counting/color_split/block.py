@@ -59,13 +59,6 @@ class Block:
             probe_weights=middle(self.probe_weights, probe_sets),
         )
 
-    def halves(self) -> list["Block"]:
-        """Blocks that add up to this one, with every second set of packed columns each."""
-        return [
-            replace(self, packed_columns=self.packed_columns[first::2], packed_weights=self.packed_weights[first::2])
-            for first in range(min(2, len(self.packed_columns)))
-        ]
-
 
 @dataclass(frozen=True)
 class MaskedBlock(Block):

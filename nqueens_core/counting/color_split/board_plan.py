@@ -90,7 +90,7 @@ class BoardColorSplit(ColorSplit):
     def describe(self, unit: int) -> MaskedBlock:
         return MaskedBlock(**vars(super().describe(unit)), allowed=self.allowed)
 
-    def __reduce__(self) -> tuple[Callable[..., "BoardColorSplit"], tuple[AllowedSquares]]:  # type: ignore[override]
+    def __reduce__(self) -> tuple[Callable[..., "BoardColorSplit"], tuple[AllowedSquares]]:
         return plan_for, (self.allowed,)
 
 

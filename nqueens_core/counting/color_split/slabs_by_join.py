@@ -1,5 +1,6 @@
 """Recounts the slabs of `shared-lists` by the join."""
 
+import random
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
@@ -7,7 +8,7 @@ from itertools import product
 from nqueens_core.counting.color_split.block import Block
 from nqueens_core.counting.color_split.join import backend, tiles
 from nqueens_core.counting.color_split.shared_lists.slab import Slab
-from nqueens_core.counting.plan import Counts
+from nqueens_core.counting.plan import Counted
 
 MOST_ROW_SETS = 500  # which keeps the join's table under 150 MB
 
@@ -26,6 +27,14 @@ def _small_enough(block: Block) -> Iterator[Block]:
         yield replace(block, even_rows=even, odd_rows=odd, probe_columns=probes, **weights)  # type: ignore[arg-type]
 
 
-def count(slabs: list[Slab]) -> Counts:
-    blocks = (part for slab in slabs for block in slab.blocks() for part in _small_enough(block))
-    return (sum(sum(backend.count(block)) for block in blocks),)
+def _blocks(slabs: list[Slab]) -> Iterator[Block]:
+    return (part for slab in slabs for block in slab.blocks() for part in _small_enough(block))
+
+
+def count(slabs: list[Slab]) -> Counted:
+    return Counted((sum(sum(backend.count(block).counts) for block in _blocks(slabs)),))
+
+
+def time_part(slabs: list[Slab], rng: random.Random) -> float:
+    blocks = list(_blocks([rng.choice(slabs)]))
+    return backend.time_part(rng.choice(blocks), rng) * len(blocks) * len(slabs) if blocks else 0.0

@@ -4,8 +4,7 @@ Each counts the solutions whose first rows hold the columns in `prefix`. A count
 so no run is long enough to overflow it.
 """
 
-import random
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -13,10 +12,10 @@ from nqueens_core import published
 from nqueens_core.compiled.compiler import Array, kernel
 from nqueens_core.compiled.lanes import lowest_bit
 from nqueens_core.compiled.startup import make_ready
+from nqueens_core.counting.backend import ScalarBackend
+from nqueens_core.counting.first_row.parts import time_part
 from nqueens_core.counting.first_row.plans import Prefix
-from nqueens_core.counting.plan import Counts, timed
-
-ROWS_OF_A_SHORT_SEARCH = 16
+from nqueens_core.counting.plan import Counts
 
 
 @kernel
@@ -95,22 +94,6 @@ def count(prefix: Prefix) -> Counts:
     return prefix.with_mirror_images(count_symmetric(prefix.n, columns, prefix.turns))
 
 
-def time_part(prefix: Prefix, rng: random.Random) -> float:
-    """The seconds that `count` would take, from one random path down to a search that is short."""
-    columns, branches = list(prefix.columns), 1
-    rows_to_fix = {1: prefix.n - ROWS_OF_A_SHORT_SEARCH, 2: (prefix.n - ROWS_OF_A_SHORT_SEARCH) // 2, 4: 0}[
-        prefix.turns
-    ]
-    while len(columns) < rows_to_fix:
-        attacked = {c + way * (len(columns) - r) for r, c in enumerate(columns) for way in (-1, 0, 1)}
-        if not (free := [column for column in range(prefix.n) if column not in attacked]):
-            break
-        columns, branches = [*columns, rng.choice(free)], branches * len(free)
-    longer = prefix._replace(columns=columns)
-    cost_of_a_call = min(timed(count, longer._replace(columns=[0, 0]))[1] for _ in range(3))
-    return cost_of_a_call + branches * max(0, timed(count, longer)[1] - cost_of_a_call)
-
-
 @cache
 def prepare() -> None:
     def counts_eight_queens() -> bool:
@@ -118,3 +101,6 @@ def prepare() -> None:
         return found == [published.QUEENS.values[8], published.QUEENS_HALF_TURN.values[8]]
 
     make_ready("first-row", counts_eight_queens)
+
+
+BACKEND = ScalarBackend(prepare, count, partial(time_part, count))

@@ -1,12 +1,14 @@
 """Recounts what `search.py` counts, with arrays in place of bit masks, and shares no code with it."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
 from nqueens_core import published
 from nqueens_core.compiled.compiler import Array, helper, kernel
 from nqueens_core.compiled.startup import make_ready
+from nqueens_core.counting.backend import ScalarBackend
+from nqueens_core.counting.first_row.parts import time_part
 from nqueens_core.counting.first_row.plans import Prefix
 from nqueens_core.counting.plan import Counts
 
@@ -61,3 +63,6 @@ def count(prefix: Prefix) -> Counts:
 @cache
 def prepare() -> None:
     make_ready("plain", lambda: recount(8, np.zeros(0, np.int64), 1, True) == published.QUEENS.values[8])
+
+
+BACKEND = ScalarBackend(prepare, count, partial(time_part, count))

@@ -1,4 +1,5 @@
 import json
+import random
 import re
 import shlex
 import sys
@@ -9,11 +10,11 @@ from support import QUEENS, nqueens, refused
 
 import jobs
 from jobs.batch.sampling import draw_units, forecast
-from nqueens_core.counting.backend import PartTimer
 from nqueens_core.counting.color_split.join.plans import ColorSplit
 from nqueens_core.counting.color_split.shared_lists.plans import SharedLists
 from nqueens_core.counting.first_row.plans import FirstRow, HalfTurn
-from nqueens_core.counting.registry import backend_of
+from nqueens_core.counting.loading import load_backend
+from nqueens_core.counting.registry import searches_of
 
 
 def test_an_estimate_brackets_the_count():
@@ -31,11 +32,11 @@ def test_a_board_too_large_to_count_gets_its_count_alone():
     assert "limit of 100" in refused("estimate", 101)
 
 
-@pytest.mark.parametrize("plan", [FirstRow(20), HalfTurn(28), ColorSplit(24), SharedLists(27)], ids=str)
-def test_part_of_a_unit_can_be_timed(plan):
-    timer = PartTimer(backend_of(plan).module, seed="0")
-    timer.prepare()
-    assert sum(timer.seconds(plan, unit) for unit in islice(draw_units(plan, 0), 3)) > 0
+@pytest.mark.parametrize("plan", [FirstRow(20), HalfTurn(28), ColorSplit(24), SharedLists(24)], ids=str)
+def test_every_search_can_time_part_of_a_unit(plan):
+    for search in searches_of(plan):
+        backend, rng = load_backend(plan, search), random.Random(0)
+        assert sum(backend.time_part(plan.describe(unit), rng) for unit in islice(draw_units(plan, 0), 2)) > 0
 
 
 def test_a_small_board_is_counted_whole():
@@ -82,7 +83,7 @@ def test_bench_samples_a_large_board():
 
 def test_bench_takes_a_method():
     report = nqueens("bench", "--n", 24, "--repeats", 1, "--method", "shared-lists", "--seconds", 0.1).stdout
-    assert "shared-lists (forecast from parts of" in report
+    assert "shared-lists (forecast from" in report
     assert "vector (" not in report
 
 

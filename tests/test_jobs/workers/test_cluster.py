@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 import stored
-from faulty_backends import RAISING
+from faulty_backends import Raising
 from support import QUEENS, ROOT, Running, command, copy_of_the_code, nqueens, only, solutions, wait_until
 
 from jobs.errors import Failure
@@ -94,7 +94,7 @@ def test_other_code_is_refused_and_a_replacement_finishes_the_run(cluster, tmp_p
 def test_a_failing_unit_and_a_lost_scheduler_end_the_run(cluster, tmp_path):
     cluster.add_worker()
     with closing(DaskPool(cluster.address)) as pool, pytest.raises(Failure, match=r"unit 2 .* failed.*planted"):
-        list(dispatch(pool, (Task(FirstRow(10), unit, RAISING) for unit in range(5))))
+        list(dispatch(pool, (Raising(FirstRow(10), unit, "stack") for unit in range(5))))
 
     run = cluster.run(22, tmp_path)
     run.until("joined")
@@ -142,4 +142,4 @@ def test_a_scheduler_of_another_version(tmp_path):
 
 def test_a_task_checks_the_code_itself():
     with pytest.raises(RuntimeError, match="different counting code"):
-        perform(Task(FirstRow(10), 0, RAISING), "other")
+        perform(Task(FirstRow(10), 0, "stack"), "other")

@@ -3,13 +3,12 @@ from contextlib import closing
 
 import loky
 import pytest
-from faulty_backends import DEADLY, MISCONFIGURED, RAISING
+from faulty_backends import Deadly, Misconfigured, Raising
 
 from jobs.errors import Failure
 from jobs.workers import interrupts
 from jobs.workers.dispatch import dispatch
 from jobs.workers.local_pool import LocalPool, usable_cpus
-from jobs.workers.tasks import Task
 from nqueens_core.counting.first_row.plans import FirstRow
 from nqueens_core.errors import InputError
 
@@ -35,18 +34,18 @@ class WatchedPool(LocalPool):
         return ended
 
 
-@pytest.mark.parametrize(("backend", "reason"), [(RAISING, "planted"), (DEADLY, "worker died")])
-def test_a_unit_that_failed_twice_runs_alone_and_is_then_named(backend, reason):
+@pytest.mark.parametrize(("faulty", "reason"), [(Raising, "planted"), (Deadly, "worker died")])
+def test_a_unit_that_failed_twice_runs_alone_and_is_then_named(faulty, reason):
     plan = FirstRow(16)  # enough units that others are always waiting
     with closing(WatchedPool(2)) as pool, pytest.raises(Failure, match=rf"unit 2 of {plan.split} failed.*{reason}"):
-        list(dispatch(pool, (Task(plan, unit, backend) for unit in range(plan.units))))
+        list(dispatch(pool, (faulty(plan, unit, "stack") for unit in range(plan.units))))
     assert len(pool.attempts[0]) > 1
     assert pool.attempts[2:] == [{2}] * 3
 
 
 def test_a_bad_setting_in_a_worker_is_not_retried():
     with closing(LocalPool(1)) as pool, pytest.raises(InputError, match="a bad setting"):
-        list(dispatch(pool, [Task(FirstRow(10), 0, MISCONFIGURED)]))
+        list(dispatch(pool, [Misconfigured(FirstRow(10), 0, "stack")]))
 
 
 @pytest.mark.parametrize(("granted", "cpus"), [("3", 3), ("99", 8), ("", 8), ("0", 8), ("many", 8)])

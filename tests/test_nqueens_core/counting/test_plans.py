@@ -4,17 +4,15 @@ import random
 
 import oracle
 import pytest
+from searching import count_all as total
+from searching import counts_of
 
 from nqueens_core import published
 from nqueens_core.counting.classes import queen_classes, rook_classes
 from nqueens_core.counting.color_split.join.plans import ColorSplit, ColorSplitByFirstRow
 from nqueens_core.counting.color_split.sizes import fits_one_color
 from nqueens_core.counting.first_row.plans import FirstRow, HalfTurn, QuarterTurn, RookSearch, by_column
-from nqueens_core.counting.registry import backend_of, twin_of
-
-
-def total(plan):
-    return backend_of(plan).count_all(plan)
+from nqueens_core.counting.registry import twin_of
 
 
 @pytest.mark.parametrize("n", range(10))
@@ -82,8 +80,8 @@ def test_the_bound_on_one_color_rules_out_nothing_possible(n):
 )
 def test_a_recount_agrees(plan):
     units = random.Random(1).sample(range(plan.units), min(plan.units, 8))
-    counts = [backend_of(plan).count(plan, unit) for unit in units]
-    assert counts == [twin_of(plan).count(plan, unit) for unit in units]
+    counts = [counts_of(plan, unit) for unit in units]
+    assert counts == [counts_of(plan, unit, twin_of(plan)) for unit in units]
     assert any(map(sum, counts))
 
 

@@ -4,16 +4,17 @@ from itertools import product
 
 import oracle
 import pytest
+from searching import count_all
 
 from nqueens_core import Board, find_solution, published
 from nqueens_core.counting.color_split.board_plan import BoardColorSplit, allowed_squares, plan_for
-from nqueens_core.counting.registry import BLOCK_TWIN, JOIN
+from nqueens_core.counting.registry import JOIN, SCALAR
 from nqueens_core.solving.completion import Search
 from nqueens_core.solving.start import open_lines
 
 
-def count(board, backend=JOIN):
-    return sum(backend.count_all(BoardColorSplit(board.n, allowed_squares(board))))
+def count(board, search=JOIN):
+    return sum(count_all(BoardColorSplit(board.n, allowed_squares(board)), search))
 
 
 def test_random_boards_equal_the_oracle():
@@ -22,7 +23,7 @@ def test_random_boards_equal_the_oracle():
         squares = rng.sample(list(product(range(n), repeat=2)), n * n)
         given, blocked = squares[: rng.choice([0, 0, 1, 2])], squares[2 : rng.choice([3, n, 3 * n, n * n])]
         board, expected = Board(n, given, blocked=blocked), len(oracle.solutions(n, "queen", given, blocked))
-        assert count(board) == count(board, BLOCK_TWIN) == expected, repr(board)
+        assert count(board) == count(board, SCALAR) == expected, repr(board)
         solvable += expected > 0
     assert solvable > 30
 

@@ -3,39 +3,42 @@
 import random
 
 import pytest
+from searching import counts_of
 
 from nqueens_core import Board, count_solutions, iter_solutions, published, solution_array
 from nqueens_core.counting.color_split import blocks_by_lists, slabs_by_join
+from nqueens_core.counting.color_split.join import backend as join
 from nqueens_core.counting.color_split.join import search
 from nqueens_core.counting.color_split.join.plans import ColorSplit, ColorSplitByFirstRow
+from nqueens_core.counting.color_split.shared_lists import backend as lists
 from nqueens_core.counting.color_split.shared_lists.filling import table
 from nqueens_core.counting.color_split.shared_lists.plans import SharedLists
-from nqueens_core.counting.registry import JOIN, LISTS, auditor_of, backend_of
+from nqueens_core.counting.registry import auditor_of
 from nqueens_core.errors import Miscount
 
 
 @pytest.fixture(autouse=True)
 def compiled():
-    JOIN.prepare()
-    LISTS.prepare()
+    join.prepare()
+    lists.prepare()
 
 
 @pytest.mark.parametrize("plan", [ColorSplit(18), ColorSplit(19), SharedLists(18), SharedLists(19)], ids=str)
 def test_each_method_recounts_the_other(plan, monkeypatch):
     monkeypatch.setattr(slabs_by_join, "MOST_ROW_SETS", 50)
     units = random.Random(0).sample(range(plan.units), 3)
-    counts = [backend_of(plan).count(plan, unit) for unit in units]
-    assert auditor_of(plan).module.endswith("by_join" if isinstance(plan, SharedLists) else "by_lists")
-    assert [auditor_of(plan).count(plan, unit) for unit in units] == counts != [(0,)] * 3
+    counts = [counts_of(plan, unit) for unit in units]
+    assert auditor_of(plan) == ("join" if isinstance(plan, SharedLists) else "lists")
+    assert [counts_of(plan, unit, auditor_of(plan)) for unit in units] == counts != [(0,)] * 3
 
 
 @pytest.mark.parametrize("n", [29, 30, 32])
 def test_and_does_so_on_cut_down_units_of_large_boards(n):
     plan = SharedLists(n)
     slabs = [plan.describe(plan.units // 3)[0].cut_down(3, 9)]
-    assert slabs_by_join.count(slabs) == LISTS.count_described(slabs) != (0,)
+    assert slabs_by_join.count(slabs).counts == lists.count(slabs).counts != (0,)
     block = slabs[0].blocks()[0]
-    assert blocks_by_lists.count(block) == JOIN.count_described(block)
+    assert blocks_by_lists.count(block) == join.count(block)
 
 
 @pytest.mark.parametrize("color", [0, 1])
@@ -51,7 +54,7 @@ def test_a_search_that_fills_one_color_wrongly_is_caught(plan, color, monkeypatc
 
     monkeypatch.setattr(kind, "fill", faulty_fill)
     with pytest.raises(Miscount, match="scalar search counts"):
-        backend_of(plan).count(plan, plan.units - 1)
+        counts_of(plan, plan.units - 1)
 
 
 @pytest.mark.parametrize("whole_count", [count_solutions, solution_array, lambda n: list(iter_solutions(n))])

@@ -4,6 +4,7 @@ from itertools import product
 import numpy as np
 import oracle
 import pytest
+from searching import count_all
 
 from nqueens_core import Board
 from nqueens_core.compiled.lanes import width_of
@@ -12,7 +13,6 @@ from nqueens_core.counting.color_split.block import Block
 from nqueens_core.counting.color_split.board_plan import allowed_squares, plan_for
 from nqueens_core.counting.color_split.join import backend, search
 from nqueens_core.counting.color_split.join.plans import ColorSplit, ColorSplitByFirstRow
-from nqueens_core.counting.registry import JOIN
 
 
 def one_term(n, even_rows, odd_rows, even_columns, odd_columns):
@@ -33,7 +33,7 @@ def test_single_terms_equal_the_oracle():
             other_rows, other_columns, 1
         )
         block = one_term(n, *lines)
-        assert list(backend.count(block)) == twin.count(block) == [expected]
+        assert list(backend.count(block).counts) == twin.count(block) == [expected]
         nonzero += expected > 0
     assert nonzero > 10
 
@@ -42,7 +42,7 @@ def test_single_terms_equal_the_oracle():
 def test_every_unit_equals_the_scalar_twin(plan):
     backend.prepare()
     for block in map(plan.describe, range(plan.units)):
-        assert list(backend.count(block)) == twin.count(block)
+        assert list(backend.count(block).counts) == twin.count(block)
 
 
 @pytest.mark.parametrize("n", range(24, 33))
@@ -58,7 +58,7 @@ def test_cut_down_units_of_large_boards_equal_the_scalar_twin(kind, n):
     for queens, blocks in sizes.items():
         if max(queens, (n + 1) // 2 - queens) <= (10 if kind is ColorSplit else 8):  # the twin takes too long on more
             block = rng.choice(blocks).cut_down(2 if n < 27 else 1, 3)
-            counts = backend.count(block)
+            counts = backend.count(block).counts
             assert list(counts) == twin.count(block)
             total += sum(counts)
     assert total > 0
@@ -71,7 +71,7 @@ def test_cut_down_units_with_blocked_squares_equal_the_scalar_twin(n):
     plan = plan_for(allowed_squares(Board(n, [(0, 4)], blocked=blocked)))
     blocks = [plan.describe(rng.randrange(plan.units)).cut_down(1 if n > 24 else 3, 20) for _ in range(4)]
     backend.prepare()
-    counts = [list(backend.count(block)) for block in blocks]
+    counts = [list(backend.count(block).counts) for block in blocks]
     assert counts == [twin.count(block) for block in blocks]
     assert any(map(sum, counts))
 
@@ -93,24 +93,10 @@ def test_a_cell_too_large_for_16_bits_is_counted_in_32():
     backend.prepare()
     with pytest.raises(OverflowError):
         search.count_block(block, width_of(backend.register_bits()), "uint16")
-    assert list(backend.count(block)) == twin.count(block) != [0]
+    assert list(backend.count(block).counts) == twin.count(block) != [0]
 
 
 @pytest.mark.parametrize("bits", [128, 256, 512])
 def test_every_width_counts_alike(bits, monkeypatch):
     monkeypatch.setattr(backend, "register_bits", lambda: bits)
-    assert [JOIN.count_all(ColorSplit(n)) for n in (16, 17)] == [(14772512,), (95815104,)]
-
-
-def test_the_fastest_width_is_chosen_and_remembered(monkeypatch, tmp_path):
-    from nqueens_core.compiled import startup
-
-    monkeypatch.setattr(startup, "CACHE_FOLDER", tmp_path)
-    monkeypatch.delenv("NQUEENS_VECTOR_BITS", raising=False)
-    assert (
-        startup.fastest_register_bits("trial", [128, 256, 512], lambda bits: bits == 256 or sum(range(2_000_000)))
-        == 256
-    )
-    assert startup.fastest_register_bits("trial", [128, 256, 512], pytest.fail) == 256
-    monkeypatch.setenv("NQUEENS_VECTOR_BITS", "512")
-    assert startup.fastest_register_bits("trial", [128], pytest.fail) == 512
+    assert [count_all(ColorSplit(n)) for n in (16, 17)] == [(14772512,), (95815104,)]

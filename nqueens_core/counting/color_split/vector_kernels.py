@@ -1,0 +1,66 @@
+"""What the two vector back ends share: the self-test, the choice of a vector width, and the retry with wider cells."""
+
+from collections.abc import Callable, Iterable
+from typing import Generic, TypeVar
+
+from nqueens_core import published
+from nqueens_core.compiled.lanes import Width, width_of
+from nqueens_core.compiled.settings import SECONDS_THAT_REPAY_A_RACE
+from nqueens_core.compiled.startup import make_ready
+from nqueens_core.compiled.widths import WidthChoice
+from nqueens_core.counting.color_split import twin
+from nqueens_core.counting.plan import Counted, timed
+
+Part = TypeVar("Part")  # a block or a slab
+
+# Table cells take 16 bits, which keeps more of them in cache. A few parts of the largest boards need 32.
+NARROW_CELLS, WIDE_CELLS = "uint16", "uint32"
+TEST_N = 12  # the smallest even board that takes both of the join's sweeps
+
+
+class VectorKernels(Generic[Part]):
+    """One search's kernels, which are compiled apart for each vector width and each type of table cell."""
+
+    def __init__(
+        self,
+        name: str,
+        search: Callable[[Part, Width, str], Counted],
+        whole_board: Callable[[int], Iterable[Part]],
+        racecourse: Callable[[], Iterable[Part]],
+    ) -> None:
+        """`search` raises OverflowError if a cell is too small. `racecourse` gives the parts that a race times."""
+        self._name, self._search, self._whole_board, self._racecourse = name, search, whole_board, racecourse
+        self._choice = WidthChoice(name)
+        self._tested: set[tuple[int, str]] = set()
+
+    def register_bits(self) -> int:
+        return self._choice.bits
+
+    def prepare(self, work: float = 0) -> None:
+        if work >= SECONDS_THAT_REPAY_A_RACE:
+            self._choice.race(self._lap)
+        self._make_ready(self.register_bits(), NARROW_CELLS)
+
+    def count(self, part: Part, bits: int) -> Counted:
+        try:
+            return self._count(part, bits, NARROW_CELLS)
+        except OverflowError:
+            return self._count(part, bits, WIDE_CELLS)
+
+    def _count(self, part: Part, bits: int, cell_type: str) -> Counted:
+        self._make_ready(bits, cell_type)
+        return self._search(part, width_of(bits), cell_type)
+
+    def _lap(self, bits: int) -> float:
+        self._make_ready(bits, NARROW_CELLS)
+        return sum(timed(self.count, part, bits)[1] for part in self._racecourse())
+
+    def _make_ready(self, bits: int, cell_type: str) -> None:
+        def counts_a_small_board() -> bool:
+            found = (self._search(part, width_of(bits), cell_type) for part in self._whole_board(TEST_N))
+            return sum(sum(counted.counts) for counted in found) == published.QUEENS.values[TEST_N]
+
+        if (bits, cell_type) not in self._tested:
+            twin.prepare()  # for the spot checks
+            make_ready(f"{self._name} ({bits}-bit, {cell_type})", counts_a_small_board)
+            self._tested.add((bits, cell_type))

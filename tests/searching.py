@@ -1,0 +1,15 @@
+"""Counts units in this process, as a worker would."""
+
+from functools import reduce
+
+from nqueens_core.counting.loading import load_backend
+from nqueens_core.counting.plan import add_counts
+from nqueens_core.counting.registry import search_of
+
+
+def counts_of(plan, unit, search=None):
+    return load_backend(plan, search or search_of(plan)).count(plan.describe(unit)).counts
+
+
+def count_all(plan, search=None):
+    return reduce(add_counts, (counts_of(plan, unit, search) for unit in range(plan.units)), ())
