@@ -26,7 +26,7 @@ from jobs.workers.pools import open_pool
 from jobs.workers.tasks import Task
 from nqueens_core.counting.job import Job
 from nqueens_core.counting.plan import Plan
-from nqueens_core.counting.registry import backend_of
+from nqueens_core.counting.registry import search_of
 
 log = logging.getLogger(__name__)
 
@@ -97,7 +97,7 @@ class _Run:
             stored = self._total(plan).places
             for unit in scattered(assignment.units) if assignment.left else ():
                 if unit not in stored:
-                    yield Task(plan, unit, backend_of(plan))
+                    yield Task(plan, unit, search_of(plan))
 
     def _finish(self, job: Job) -> None:
         fresh = [plan for plan in job.plans.values() if plan in self._fresh]
@@ -146,7 +146,8 @@ class _Run:
             self._finish_ready_jobs()
             with show_progress(progress, work, reused_work) as bar:
                 for results in dispatch(pool, self._tasks()):
-                    for (plan, unit, _), result in results:
+                    for task, result in results:
+                        plan, unit = task.plan, task.unit
                         assignment = self._assignments[plan]
                         self._ledger.add(plan, unit, result, assignment.kind)
                         assignment.left -= 1

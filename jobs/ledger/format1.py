@@ -9,7 +9,7 @@ from typing import Any
 
 from jobs.errors import Failure
 from jobs.ledger import lines
-from jobs.workers.tasks import Origin
+from jobs.result import Origin
 from nqueens_core.counting.job import FORMULA, Job
 
 APPLICATION_ID = int.from_bytes(b"NQns")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
-from jobs.workers.tasks import Origin, Result
+from jobs.result import Origin, Result
 from nqueens_core.counting.job import Job
 from nqueens_core.counting.plan import Counts
 

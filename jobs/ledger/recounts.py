@@ -9,7 +9,7 @@ from jobs.ledger import lines
 from jobs.ledger.reading import Ledger
 from jobs.ledger.store import open_or_empty
 from jobs.ledger.totals import UnitIndex
-from jobs.workers.tasks import Result
+from jobs.result import Result
 from nqueens_core.counting.plan import Plan
 
 FILE_NAME = "recounts.txt"

@@ -12,8 +12,8 @@ from jobs.errors import Failure
 from jobs.ledger import lines
 from jobs.ledger.lines import FRESH, FRESH_UNIT, UNIT
 from jobs.ledger.reading import Ledger
+from jobs.result import Result
 from jobs.workers import interrupts
-from jobs.workers.tasks import Result
 from nqueens_core.counting.job import Job
 from nqueens_core.counting.plan import Plan
 from nqueens_core.locking import Lock

@@ -13,8 +13,8 @@ from jobs.workers.dispatch import dispatch
 from jobs.workers.local_pool import LocalPool, usable_cpus
 from jobs.workers.tasks import Task
 from nqueens_core import Board, OutOfTime, find_solution, random_solution
-from nqueens_core.counting.backend import Backend
 from nqueens_core.counting.plan import Plan
+from nqueens_core.counting.registry import search_of
 from nqueens_core.drawing import FORMS, check_form
 from nqueens_core.errors import InputError
 from nqueens_core.solving.counting import add_up_here, count_with
@@ -65,13 +65,13 @@ def _name_conflicts(board: Board, piece: str) -> None:
         log.error("and %s more", f"{conflicts - MOST_PAIRS_NAMED:,}")
 
 
-def _add_up_on_every_core(plan: Plan, backend: Backend, deadline: Deadline) -> int:
+def _add_up_on_every_core(plan: Plan, deadline: Deadline) -> int:
     """Workers can also be stopped in the middle of a long unit when time is up."""
     if plan.total_work < SECONDS_TO_START_WORKERS:
-        return add_up_here(plan, backend, deadline)
+        return add_up_here(plan, deadline)
     total = 0
     with closing(LocalPool(usable_cpus())) as pool:
-        for results in dispatch(pool, (Task(plan, unit, backend) for unit in range(plan.units))):
+        for results in dispatch(pool, (Task(plan, unit, search_of(plan)) for unit in range(plan.units))):
             deadline.check()
             total += sum(sum(result.counts) for _, result in results)
     return total

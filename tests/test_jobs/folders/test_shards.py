@@ -8,9 +8,9 @@ from support import QUEENS, nqueens, refused, solutions
 from jobs import merge, read_table
 from jobs.batch.schedule import Shard, expected_work, scattered, share
 from jobs.ledger.store import write_ledger
+from jobs.result import Result
 from jobs.tables import rows
 from jobs.tables.rows import check_row
-from jobs.workers.tasks import Result
 from nqueens_core import published
 from nqueens_core.counting.color_split.join.plans import ColorSplit
 from nqueens_core.counting.first_row.plans import FirstRow

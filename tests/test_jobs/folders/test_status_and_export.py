@@ -12,7 +12,7 @@ import jobs
 from jobs.batch.schedule import Shard, share
 from jobs.folders.shards import array_spec
 from jobs.ledger.store import write_ledger
-from jobs.workers.tasks import Result
+from jobs.result import Result
 from nqueens_core.counting.job import Job
 
 
