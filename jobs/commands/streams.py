@@ -14,12 +14,18 @@ from jobs.batch.progress import clear_of_the_bar
 
 
 def fill_closed_streams() -> None:
-    """After `>&-`, the next file to be opened would take the place of stdout, for the workers too."""
+    """After `>&-`, the next file to be opened would take the place of stdout, for the workers too.
+
+    Both streams are also set to UTF-8, since Windows gives a pipe a code page that lacks most of the world's letters.
+    """
     while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
         os.set_inheritable(descriptor, True)
     os.close(descriptor)
     sys.stdout = sys.stdout or os.fdopen(1, "w", encoding="utf-8")
     sys.stderr = sys.stderr or os.fdopen(2, "w", encoding="utf-8")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # a file's name may not be valid text
 
 
 def reader_left(error: OSError) -> bool:

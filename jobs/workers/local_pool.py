@@ -4,14 +4,17 @@ loky starts them without importing the caller's script, so that needs no `__main
 """
 
 import logging
+import multiprocessing
 import os
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import ExitStack, suppress
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from jobs.errors import Failure
 from jobs.result import Result
 from jobs.workers import interrupts
+from jobs.workers.cgroups import cpu_quotas
 from jobs.workers.dispatch import POLL_SECONDS, Lost, lost_to
 from jobs.workers.tasks import Task, code_fingerprint
 from nqueens_core.compiled.settings import chosen_register_bits
@@ -20,12 +23,27 @@ log = logging.getLogger(__name__)
 
 
 def usable_cpus() -> int:
-    """The CPUs that this process's affinity, its cgroup's quota and SLURM all allow."""
+    """The CPUs that this process's affinity, its cgroups' quotas and SLURM all allow."""
     from loky import cpu_count
 
     granted = os.environ.get("SLURM_CPUS_PER_TASK", "")
-    cpus: int = cpu_count()
+    cpus: int = min([cpu_count(), *cpu_quotas()])
     return min(cpus, int(granted) or cpus) if granted.isdecimal() else cpus
+
+
+def _require_working_folder() -> None:
+    try:
+        os.getcwd()
+    except FileNotFoundError:
+        raise Failure("the working folder has been deleted; change to one that exists, and try again") from None
+
+
+def _require_right_to_children() -> None:
+    if multiprocessing.current_process().daemon:
+        raise Failure(
+            "a daemonic process, such as a worker of multiprocessing.Pool or Celery, cannot start workers. "
+            "Call from a thread or from concurrent.futures.ProcessPoolExecutor, or give a Dask scheduler"
+        )
 
 
 class LocalPool:
@@ -33,6 +51,7 @@ class LocalPool:
 
     def __init__(self, workers: int) -> None:
         chosen_register_bits()  # refuse a bad setting now, before anything is changed
+        _require_working_folder()  # workers start in it
         self.slots = workers
         self._executor: Any = None
         self._cleanup = ExitStack()
@@ -65,6 +84,7 @@ class LocalPool:
 
         with interrupts.deferred(), ExitStack() as starting:
             if self._executor is None:
+                _require_right_to_children()
                 starting.enter_context(interrupts.hidden_from_new_processes())  # the first task starts them all
                 self._start()
             try:

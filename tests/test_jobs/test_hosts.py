@@ -1,13 +1,18 @@
 """The functions as guests in other people's programs, each of which is a real process."""
 
+import multiprocessing
 import os
 import signal
 import subprocess
 import sys
 
+import pytest
 import stored
 from jupyter_client.manager import start_new_kernel
-from support import QUEENS, Running
+from support import QUEENS, Running, nqueens
+
+import jobs
+from jobs.errors import Failure
 
 SCRIPT = """
 import logging, multiprocessing, os, signal, sys, threading, time
@@ -86,3 +91,21 @@ def test_in_an_ipython_kernel(tmp_path, monkeypatch):
     shown = str([message["content"] for message in messages])
     assert "%|" in shown
     assert "Warning" not in shown
+
+
+def test_a_daemonic_process_is_told_what_to_do(tmp_path):
+    with multiprocessing.get_context("spawn").Pool(1) as pool, pytest.raises(Failure, match=r"daemonic.*a thread"):
+        pool.apply(jobs.count, (4,), {"out": tmp_path})
+
+
+def test_a_deleted_working_folder_is_named(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tmp_path.rmdir()
+    with pytest.raises(Failure, match="working folder has been deleted; change to"):
+        jobs.count(4)
+
+
+@pytest.mark.parametrize(("name", "shown"), [("ферзь.html", "ферзь.html"), ("\udcff.html", r"\udcff.html")])
+def test_a_pipe_in_a_windows_code_page_takes_any_name(name, shown, tmp_path):
+    ended = nqueens("view", 4, "--to", name, cwd=tmp_path, env={"PYTHONIOENCODING": "cp1252"}, encoding="utf-8")
+    assert shown in ended.stdout

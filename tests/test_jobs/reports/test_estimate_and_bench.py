@@ -3,6 +3,7 @@ import random
 import re
 import shlex
 import sys
+import time
 from itertools import islice
 
 import pytest
@@ -10,8 +11,11 @@ from support import QUEENS, nqueens, refused
 
 import jobs
 from jobs.batch.sampling import draw_units, forecast
+from jobs.errors import Failure
+from jobs.reports.searches import timed_search
 from nqueens_core.counting.color_split.join.plans import ColorSplit
 from nqueens_core.counting.color_split.shared_lists.plans import SharedLists
+from nqueens_core.counting.first_row import search as stack
 from nqueens_core.counting.first_row.plans import FirstRow, HalfTurn
 from nqueens_core.counting.loading import load_backend
 from nqueens_core.counting.registry import searches_of
@@ -58,6 +62,16 @@ def test_forecasts_are_unbiased_and_their_ranges_honest():
     assert sum(abs(value - truth) <= margin for value, margin in forecasts) >= 180
 
 
+@pytest.mark.soak
+@pytest.mark.parametrize("method", ["color-split", "shared-lists"])
+def test_the_cpu_forecast_is_within_a_fifth_of_a_whole_count(method, tmp_path):
+    """n=21 takes about a minute by either method. The machine should be otherwise idle."""
+    forecast = jobs.estimate(21, method=method, seconds=15, seed=0, workers=1)
+    assert not forecast.exact
+    counted = jobs.count(21, min_n=21, method=method, out=tmp_path, workers=1)
+    assert forecast.cpu_seconds == pytest.approx(counted.cpu_seconds[0], rel=0.2)
+
+
 def peer(output):
     return shlex.join([sys.executable, "-c", f"print('n={{n}}: {output}')"])
 
@@ -93,3 +107,21 @@ def test_bench_reports_no_time_for_a_wrong_count():
     assert "CPU s" not in ended.stdout
     assert "no program" in refused("bench", "--peer", "no-such-program {n}")
     assert "quotation" in refused("bench", "--peer", "'unclosed {n}")
+
+
+@pytest.mark.parametrize(("n", "complaint"), [(10, "miscounted n=10"), (20, "two searches disagree")])
+def test_nor_for_a_search_that_miscounts_whole_or_sampled(n, complaint, monkeypatch):
+    stack.prepare()
+    count_all = stack.count_all
+    monkeypatch.setattr(stack, "count_all", lambda *arguments: count_all(*arguments) + 1)
+    with pytest.raises(Failure, match=complaint):
+        timed_search("first-row", n, seconds=1).measure()
+
+
+def test_a_short_search_is_timed_where_the_cpu_clock_is_coarse(monkeypatch):
+    contestant = timed_search("first-row", 6, seconds=1)
+    with monkeypatch.context() as windows:
+        windows.setattr(sys, "platform", "win32")
+        windows.setattr(time, "thread_time", lambda: 0.0156)
+        measurement = contestant.measure()
+    assert measurement.cpu_seconds > 0
