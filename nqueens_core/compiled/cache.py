@@ -8,11 +8,13 @@ import hashlib
 import logging
 import pickle
 import uuid
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any
 
 from numba.core.serialize import dumps
+
+from nqueens_core.locks import try_lock
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +26,13 @@ class CheckedFiles:
 
     def __init__(self, folder: Path, function_name: str) -> None:
         self._folder, self._function_name = folder, function_name
+        self._lock = folder / f"{function_name}.lock"
+        self._has_claimed = False
+
+    def claim(self) -> AbstractContextManager[bool]:
+        """While a process holds the claim, another that lacks the kernel waits for it and does not compile it too."""
+        self._has_claimed = True  # so this process must never wait, since it might be for itself
+        return try_lock(self._lock, wait=False)
 
     def _path(self, key: Any) -> Path:
         return self._folder / f"{self._function_name}.{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}.kernel"
@@ -31,6 +40,9 @@ class CheckedFiles:
     def load(self, key: Any) -> Any:
         """None makes Numba compile."""
         path = self._path(key)
+        if not path.exists() and self._lock.exists() and not self._has_claimed:
+            with try_lock(self._lock, wait=True):
+                pass
         try:
             stored = path.read_bytes()
         except OSError:

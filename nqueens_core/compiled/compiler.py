@@ -51,7 +51,7 @@ CACHE_FOLDER = _cache_folder()
 
 def kernel(function: Function) -> Function:
     """Compile on first use, without the GIL, so that a worker's other threads stay responsive."""
-    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled: Any = numba.njit(nogil=True, no_cfunc_wrapper=True, error_model="numpy")(function)
     if CACHE_FOLDER:
         # Numba reads the setting as it sets up a cache. Restoring it leaves the caller's own functions alone.
         theirs, _config.CACHE_DIR = _config.CACHE_DIR, str(CACHE_FOLDER)
@@ -61,6 +61,14 @@ def kernel(function: Function) -> Function:
             _config.CACHE_DIR = theirs
         compiled._cache._cache_file = CheckedFiles(CACHE_FOLDER, f"{function.__module__}.{function.__name__}")
     return cast(Function, compiled)
+
+
+def compile_for(function: Callable[..., Any], *examples: object) -> None:
+    """Put a kernel in the cache, for arguments of the same types as these, unless another process is doing so."""
+    compiled: Any = function
+    with compiled._cache._cache_file.claim() as is_ours:
+        if is_ours:
+            compiled.compile(tuple(map(numba.typeof, examples)))
 
 
 _PART_OF_A_KERNEL: dict[str, Any] = {

@@ -1,4 +1,4 @@
-"""Gets kernels ready: one process compiles while the others wait, and each tests what it has loaded."""
+"""Gets kernels ready: they are compiled once for all processes, and each process tests what it has loaded."""
 
 import logging
 from collections.abc import Callable
@@ -11,8 +11,12 @@ from nqueens_core.locks import try_lock
 log = logging.getLogger(__name__)
 
 
-def make_ready(name: str, self_test: Callable[[], bool]) -> None:
-    """Run `self_test`, which must call every kernel of this name with every type that it will be given."""
+def make_ready(name: str, self_test: Callable[[], bool], compile_ahead: Callable[[], None] = lambda: None) -> None:
+    """Run `self_test`, which must call every kernel of this name with every type that it will be given.
+
+    The first process to come compiles the kernels as its test reaches them. Meanwhile the others run `compile_ahead`,
+    which should call `compile_for` on those that the test reaches last, and then they wait.
+    """
 
     def run_test() -> None:
         if not self_test():
@@ -20,12 +24,18 @@ def make_ready(name: str, self_test: Callable[[], bool]) -> None:
 
     if CACHE_FOLDER is None:
         log.info("Compiling the %s search; set NQUEENS_CACHE_DIR to a writable folder to do so only once", name)
-    elif not (marker := CACHE_FOLDER / f"{name}.compiled").exists():
-        with try_lock(marker.with_suffix(".lock"), wait=True):
-            if not marker.exists():
+        return run_test()
+    marker, lock = CACHE_FOLDER / f"{name}.compiled", CACHE_FOLDER / f"{name}.lock"
+    for wait in (False, True):  # if the first process fails, one of those that waited takes its place
+        if marker.exists():
+            break
+        with try_lock(lock, wait) as is_first:
+            if is_first and not marker.exists():
                 log.info("Compiling the %s search for this CPU, once", name)
                 run_test()
-                with suppress(OSError):
+                with suppress(OSError):  # a full disk costs only the next process's time
                     marker.touch()
                 return
+        if not is_first:
+            compile_ahead()
     run_test()

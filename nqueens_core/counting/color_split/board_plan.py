@@ -41,7 +41,7 @@ def _white_sets(size: int, can_be_white: Sequence[int], can_be_black: Sequence[i
     return sorted(forced | sum(chosen) for chosen in combinations(optional, size - forced.bit_count()))
 
 
-class _BoardFamily(tiles.Family):
+class _BoardFamily(tiles.TileFamily):
     def __init__(self, allowed: AllowedSquares, even_queens: int, odd_queens: int) -> None:
         choices = [even.bit_count() + odd.bit_count() for even, odd in allowed]
         given = Counter((row % 2, odd > 0) for row, (_, odd) in enumerate(allowed) if choices[row] == 1)
@@ -84,7 +84,7 @@ class BoardColorSplit(ColorSplit):
     name = "color-split-of-a-board"
     allowed: AllowedSquares
 
-    def _families(self) -> list[tiles.Family]:
+    def _families(self) -> list[tiles.TileFamily]:
         return [_BoardFamily(self.allowed, *sizes) for sizes in quarter_sizes(self.n)]
 
     def describe(self, unit: int) -> MaskedBlock:

@@ -27,9 +27,13 @@ class VectorKernels(Generic[Part]):
         search: Callable[[Part, Width, str], Counted],
         whole_board: Callable[[int], Iterable[Part]],
         racecourse: Callable[[], Iterable[Part]],
+        compile_ahead: Callable[[Width, str], None] = lambda *_: None,
     ) -> None:
-        """`search` raises OverflowError if a cell is too small. `racecourse` gives the parts that a race times."""
+        """`search` raises OverflowError if a cell is too small. `whole_board` gives the parts of the self-test, and
+        `racecourse` those that a race times. `make_ready` explains `compile_ahead`.
+        """
         self._name, self._search, self._whole_board, self._racecourse = name, search, whole_board, racecourse
+        self._compile_ahead = compile_ahead
         self._choice = WidthChoice(name)
         self._tested: set[tuple[int, str]] = set()
 
@@ -56,11 +60,15 @@ class VectorKernels(Generic[Part]):
         return sum(timed(self.count, part, bits)[1] for part in self._racecourse())
 
     def _make_ready(self, bits: int, cell_type: str) -> None:
+        if (bits, cell_type) in self._tested:
+            return
+        width = width_of(bits)
+
         def counts_a_small_board() -> bool:
-            found = (self._search(part, width_of(bits), cell_type) for part in self._whole_board(TEST_N))
+            twin.prepare()  # for the spot checks
+            found = (self._search(part, width, cell_type) for part in self._whole_board(TEST_N))
             return sum(sum(counted.counts) for counted in found) == published.QUEENS.values[TEST_N]
 
-        if (bits, cell_type) not in self._tested:
-            twin.prepare()  # for the spot checks
-            make_ready(f"{self._name} ({bits}-bit, {cell_type})", counts_a_small_board)
-            self._tested.add((bits, cell_type))
+        name = f"{self._name} ({bits}-bit, {cell_type})"
+        make_ready(name, counts_a_small_board, lambda: self._compile_ahead(width, cell_type))
+        self._tested.add((bits, cell_type))

@@ -9,7 +9,7 @@ from functools import cache, partial
 import numpy as np
 
 from nqueens_core import published
-from nqueens_core.compiled.compiler import Array, kernel
+from nqueens_core.compiled.compiler import Array, compile_for, kernel
 from nqueens_core.compiled.lanes import lowest_bit
 from nqueens_core.compiled.startup import make_ready
 from nqueens_core.counting.backend import ScalarBackend
@@ -100,7 +100,7 @@ def prepare() -> None:
         found = [sum(sum(count(Prefix(8, [column], turns, True))) for column in range(4)) for turns in (1, 2)]
         return found == [published.QUEENS.values[8], published.QUEENS_HALF_TURN.values[8]]
 
-    make_ready("first-row", counts_eight_queens)
+    make_ready("first-row", counts_eight_queens, lambda: compile_for(count_symmetric, 8, np.zeros(0, np.int64), 2))
 
 
 BACKEND = ScalarBackend(prepare, count, partial(time_part, count))

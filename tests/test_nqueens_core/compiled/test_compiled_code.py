@@ -2,12 +2,15 @@ import os
 import random
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
-from support import copy_of_the_code, nqueens, solutions
+from support import copy_of_the_code, nqueens, solutions, wait_until
 
+from nqueens_core.compiled import startup
 from nqueens_core.compiled.cache import CheckedFiles
 from nqueens_core.compiled.fingerprint import CODE_FINGERPRINT
+from nqueens_core.locks import try_lock
 
 NO_FILE_LOCKS = """
 import errno, fcntl
@@ -32,6 +35,33 @@ def test_no_flipped_bit_is_ever_loaded(tmp_path):
         assert files.load("types") == b"machine code"
         flip_a_bit(next(tmp_path.iterdir()), rng)
         assert files.load("types") is None
+
+
+def test_a_kernel_that_another_is_compiling_is_waited_for(tmp_path):
+    ours, theirs = CheckedFiles(tmp_path, "kernel"), CheckedFiles(tmp_path, "kernel")
+    with ThreadPoolExecutor() as threads, theirs.claim():
+        assert theirs.load("types") is None
+        loading = threads.submit(ours.load, "types")
+        wait([loading], timeout=0.1)
+        theirs.save("types", b"machine code")
+    assert loading.result() == b"machine code"
+
+
+def test_a_latecomer_compiles_ahead_and_once_all_is_compiled_no_lock_is_taken(tmp_path, monkeypatch):
+    monkeypatch.setattr(startup, "CACHE_FOLDER", tmp_path)
+    steps = []
+
+    def self_test():
+        steps.append("test")
+        return True
+
+    with ThreadPoolExecutor() as threads, try_lock(tmp_path / "trial.lock", wait=False):
+        latecomer = threads.submit(startup.make_ready, "trial", self_test, lambda: steps.append("ahead"))
+        assert wait_until(lambda: steps) == ["ahead"]
+    latecomer.result()
+    monkeypatch.setattr(startup, "try_lock", pytest.fail)
+    startup.make_ready("trial", self_test, pytest.fail)
+    assert steps == ["ahead", "test", "test"]
 
 
 @pytest.mark.soak

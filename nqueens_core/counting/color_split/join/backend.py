@@ -26,7 +26,7 @@ def _racecourse() -> list[Block]:
     return [plan.describe(plan.units // 4), plan.describe(plan.units // 2)]  # one of each sweep
 
 
-_KERNELS = VectorKernels("color-split", _search, _whole_board, _racecourse)
+_KERNELS = VectorKernels("color-split", _search, _whole_board, _racecourse, search.compile_sweeps)
 prepare, register_bits = _KERNELS.prepare, _KERNELS.register_bits
 
 

@@ -12,11 +12,11 @@ from nqueens_core.counting.plan import Plan, Stratum
 class ColorSplit(Plan):
     name = "color-split.1"
 
-    def _families(self) -> list[tiles.Family]:
+    def _families(self) -> list[tiles.TileFamily]:
         return tiles.families(self.n)
 
     @cached_property
-    def _leading_tiles(self) -> list[tuple[tiles.Family, int]]:
+    def _leading_tiles(self) -> list[tuple[tiles.TileFamily, int]]:
         return [(family, even) for family in self._families() for even in family.leading_tiles()]
 
     @cached_property
@@ -38,11 +38,11 @@ class ColorSplitByFirstRow(ColorSplit):
 
     name = "color-split-by-first-row.1"
 
-    def _families(self) -> list[tiles.Family]:
+    def _families(self) -> list[tiles.TileFamily]:
         return tiles.marked_families(self.n)
 
 
-def _stratum(family: tiles.Family, even: int) -> Stratum:
+def _stratum(family: tiles.TileFamily, even: int) -> Stratum:
     kinds = family.odd_rows, family.packed_columns, family.probe_columns
     sets = (count * len(kind[len(kind) // 2]) for count, kind in zip(family.tiles_under(even), kinds, strict=True))
     terms, blocks = len(family.even_rows[even]) * math.prod(sets), family.blocks_under(even)

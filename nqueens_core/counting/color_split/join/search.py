@@ -10,17 +10,23 @@ from typing import Any
 
 import numpy as np
 
-from nqueens_core.compiled.compiler import Array, kernel
+from nqueens_core.compiled.compiler import Array, compile_for, kernel
 from nqueens_core.compiled.lanes import WORD, WORDS, Width
 from nqueens_core.compiled.llvm import SQUARE
 from nqueens_core.compiled.scratch import reused
 from nqueens_core.counting.color_split import twin
 from nqueens_core.counting.color_split.block import ANY_COLUMN, Block
-from nqueens_core.counting.color_split.join.batches import BATCH, assign_by_group, assign_freely, pack
+from nqueens_core.counting.color_split.join.batches import BATCH, Batches, assign_by_group, assign_freely, pack
 from nqueens_core.counting.color_split.join.dense_sweep import dense_sweep
 from nqueens_core.counting.color_split.join.placements import Placements, column_sets, describe_rows, list_placements
-from nqueens_core.counting.color_split.join.probes import prepare_probes
-from nqueens_core.counting.color_split.join.sieve import choose_sieve, count_supersets, index_by_sieve, patterns_of
+from nqueens_core.counting.color_split.join.probes import Probes, Terms, prepare_probes
+from nqueens_core.counting.color_split.join.sieve import (
+    SieveIndex,
+    choose_sieve,
+    count_supersets,
+    index_by_sieve,
+    patterns_of,
+)
 from nqueens_core.counting.color_split.join.sparse_sweep import sparse_sweep
 from nqueens_core.counting.color_split.spot_check import any_place, require_cell, some_of
 from nqueens_core.counting.plan import timed
@@ -29,7 +35,7 @@ _FIRST_GUESS = 1 << 20  # placements on one row set
 _LARGEST_SIEVE = 16
 
 
-class _Quarter:
+class _JoinQuarter:
     """Some row sets of one parity, crossed with some column sets of one parity."""
 
     def __init__(self, block: Block, rows: list[int], row_parity: int, columns: list[int], column_parity: int) -> None:
@@ -46,10 +52,10 @@ class _Quarter:
         return np.concatenate([np.diff(starts) for starts, _ in lists]), np.concatenate([found for _, found in lists])
 
 
-class _Color:
+class _JoinColor:
     """One color's packed quarter, ready for each row set of its probing quarter."""
 
-    def __init__(self, n: int, packed: _Quarter, probing: _Quarter, width: Width) -> None:
+    def __init__(self, n: int, packed: _JoinQuarter, probing: _JoinQuarter, width: Width) -> None:
         # The more of the queens a color holds, the fewer pairs fit. With fewer than n/2 + 2, the sparse sweep
         # is up to 1.7 times slower below n=25.
         sparse = 2 * (packed.queens + probing.queens) >= n + 4
@@ -84,6 +90,15 @@ class _Color:
         self.sweep(self.batches, probes, values, table.reshape(-1, table.shape[-1]), self.width)
 
 
+def compile_sweeps(width: Width, cell_type: Any) -> None:
+    """They take nearly half of the join's time to compile, and a count reaches them last."""
+    words, grid = np.zeros(0, np.int64), np.zeros((0, 0), np.int64)
+    batches = Batches(np.zeros((0, 0, 0), np.int64), np.zeros((0, 0), np.uint16), words)
+    probes = Probes(Terms(words, SieveIndex(words, grid)), words, Placements(words, words, words), words, 3)
+    for sweep in (dense_sweep, sparse_sweep):
+        compile_for(sweep, batches, probes, words, np.zeros((0, 0), cell_type), width)
+
+
 @kernel
 def _join(
     white: Array, even_row: int, black: Array, packed_weights: Array, probe_weights: Array
@@ -108,19 +123,20 @@ def _join(
     return low, high, largest
 
 
-def _white(block: Block, width: Width) -> _Color:
-    packed = _Quarter(block, block.even_rows, 0, block.packed_columns, block.packed_parity)
-    return _Color(
-        block.n, packed, _Quarter(block, block.odd_rows, 1, block.probe_columns, 1 - block.packed_parity), width
+def _white(block: Block, width: Width) -> _JoinColor:
+    packed = _JoinQuarter(block, block.even_rows, 0, block.packed_columns, block.packed_parity)
+    return _JoinColor(
+        block.n, packed, _JoinQuarter(block, block.odd_rows, 1, block.probe_columns, 1 - block.packed_parity), width
     )
 
 
-def _black(block: Block, width: Width) -> _Color:
+def _black(block: Block, width: Width) -> _JoinColor:
     packed, probe = block.packed_parity, 1 - block.packed_parity
-    return _Color(
+    even_rows, odd_rows = block.left_over(block.even_rows, 0), block.left_over(block.odd_rows, 1)
+    return _JoinColor(
         block.n,
-        _Quarter(block, block.left_over(block.odd_rows, 1), 1, block.left_over(block.packed_columns, packed), packed),
-        _Quarter(block, block.left_over(block.even_rows, 0), 0, block.left_over(block.probe_columns, probe), probe),
+        _JoinQuarter(block, odd_rows, 1, block.left_over(block.packed_columns, packed), packed),
+        _JoinQuarter(block, even_rows, 0, block.left_over(block.probe_columns, probe), probe),
         width,
     )
 

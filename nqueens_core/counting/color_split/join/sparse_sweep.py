@@ -7,7 +7,7 @@ taken in rounds: one from every word, after which the words that still hold some
 
 import numpy as np
 
-from nqueens_core.compiled.compiler import Array, helper, kernel, signed, unsigned
+from nqueens_core.compiled.compiler import Array, helper, inlined, kernel, signed, unsigned
 from nqueens_core.compiled.lanes import WORD, WORDS, Width, load, lowest_bit, nonzero_words
 from nqueens_core.counting.color_split.join.batches import Batches
 from nqueens_core.counting.color_split.join.probes import Probes, fill_nodes, group_of, node_offset, shortlist
@@ -16,6 +16,12 @@ from nqueens_core.counting.color_split.join.sieve import order_by_pattern, patte
 FLAGS_A_WORD = WORD // WORDS
 COPY_STEP = 8
 CHUNK = 512  # probes at a time, so that the lists between the steps stay in cache
+
+
+@inlined
+def _next_subset(subset: int, allowed: int) -> int:
+    """The subsets of `allowed` in rising order, and after the last the empty one again."""
+    return (subset - allowed) & allowed
 
 
 @helper
@@ -33,7 +39,7 @@ def _avoiding(pattern: int, starts: Array, by_pattern: Array, terms: Array) -> i
             if first + copied >= stop:
                 break
         count += stop - first
-        subset = subset - allowed & allowed
+        subset = _next_subset(subset, allowed)
         if subset == 0:
             return count
 

@@ -48,7 +48,7 @@ def typical_placements(lines: int, queens: int) -> int:
     return max(1, int(math.factorial(queens) * (lines - 1) ** pairs // lines**pairs))
 
 
-class Family(ABC):
+class TileFamily(ABC):
     even_rows: Tiles
     odd_rows: Tiles
     packed_columns: Tiles
@@ -109,7 +109,7 @@ class Family(ABC):
         )
 
 
-class _EvenBoard(Family):
+class _EvenBoardTiles(TileFamily):
     """Odd lines are tiled from the far side, so that each of the board's symmetries maps tiles to tiles.
 
     A mirror swaps the colors, so a family in which white has more queens also stands for the one in
@@ -146,7 +146,7 @@ def _one_of_each_mirror_pair(sets: list[int], lines: int) -> list[int]:
     return [line_set for line_set in sets if line_set <= reverse(line_set, lines)]
 
 
-class _OddBoard(Family):
+class _OddBoardTiles(TileFamily):
     """A mirror keeps the colors and reverses a set, so half of the even sets stand for all of them."""
 
     def __init__(self, n: int, even_queens: int, odd_queens: int) -> None:
@@ -168,7 +168,7 @@ class _OddBoard(Family):
     packed_weight = even_row_weight
 
 
-class _FirstQueenMarked(Family):
+class _FirstQueenMarked(TileFamily):
     """The terms in which the first row's queen stands in a probe column, by its distance from the side.
 
     Only the left-right mirror keeps that distance. On an even board it swaps the parities, so the odd
@@ -198,11 +198,11 @@ class _FirstQueenMarked(Family):
         return 1 if self.n % 2 and line_set == reverse(line_set, self.packed_lines) else 2
 
 
-def families(n: int) -> list[Family]:
+def families(n: int) -> list[TileFamily]:
     if n % 2 or n == 0:  # the mirror image of the empty board is the same solution
-        return [_OddBoard(n, *sizes) for sizes in quarter_sizes(n)]
-    return [_EvenBoard(n, queens) for queens, _ in quarter_sizes(n) if 4 * queens >= n]
+        return [_OddBoardTiles(n, *sizes) for sizes in quarter_sizes(n)]
+    return [_EvenBoardTiles(n, queens) for queens, _ in quarter_sizes(n) if 4 * queens >= n]
 
 
-def marked_families(n: int) -> list[Family]:
+def marked_families(n: int) -> list[TileFamily]:
     return [_FirstQueenMarked(n, *sizes, parity) for parity in range(1 + n % 2) for sizes in quarter_sizes(n, parity)]

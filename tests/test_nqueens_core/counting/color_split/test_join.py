@@ -80,10 +80,10 @@ def test_lanes_that_would_overflow_are_counted_in_steps():
     """On these lines far more pairs fit than is usual. Black has no placement, so white's table is read directly."""
     even_rows, odd_rows, even_columns, odd_columns = 63491, 1016, 61447, 61451
     block, table = Block(32, [], [], [], [], [], [], []), np.zeros((1, 1, 16), np.uint16)
-    packed = search._Quarter(block, [even_rows], 0, [even_columns], 0)
-    probing = search._Quarter(block, [odd_rows], 1, [odd_columns], 1)
+    packed = search._JoinQuarter(block, [even_rows], 0, [even_columns], 0)
+    probing = search._JoinQuarter(block, [odd_rows], 1, [odd_columns], 1)
     backend.prepare()
-    search._Color(32, packed, probing, width_of(backend.register_bits())).fill(table, 0)
+    search._JoinColor(32, packed, probing, width_of(backend.register_bits())).fill(table, 0)
     (expected,) = twin._Color(block, [odd_columns], 0).count(even_rows, even_columns, odd_rows, -1)
     assert table.max() == expected > 255 * (len(packed.placements(0).diagonals) // 8 + 1)
 
@@ -100,3 +100,10 @@ def test_a_cell_too_large_for_16_bits_is_counted_in_32():
 def test_every_width_counts_alike(bits, monkeypatch):
     monkeypatch.setattr(backend, "register_bits", lambda: bits)
     assert [count_all(ColorSplit(n)) for n in (16, 17)] == [(14772512,), (95815104,)]
+
+
+def test_the_sweeps_are_compiled_ahead_for_the_types_that_a_count_gives_them():
+    backend.prepare()
+    before = search.dense_sweep.signatures, search.sparse_sweep.signatures
+    search.compile_sweeps(width_of(backend.register_bits()), "uint16")
+    assert (search.dense_sweep.signatures, search.sparse_sweep.signatures) == before
