@@ -74,5 +74,5 @@ def timed_search(name: str, n: int, seconds: float) -> Contestant:
     if Timing(plan, entry.search, budget, SEED).is_whole:
         return Contestant(name, "every unit", count_whole)
     _check_corners(plan)
-    basis = f"forecast from a sample of {plan.units:,} units"
+    basis = f"forecast from some of its {plan.units:,} units"
     return Contestant(name, basis, lambda: Measurement(run().cpu_seconds().value))
