@@ -9,11 +9,11 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from llvmlite.binding import get_process_triple
 from numba import types
 from numba.core import cgutils
 from numba.extending import models, overload, register_model
 
+from nqueens_core.compiled.instructions import has
 from nqueens_core.compiled.llvm import (
     I1,
     I8,
@@ -26,15 +26,16 @@ from nqueens_core.compiled.llvm import (
     joined,
     parts_of,
     pointer,
+    shuffle,
+    swap_bits,
     transposed,
 )
 
 LANES = 128
 LANE_BITS = 8
+FULL_LANE = 255
 WORD = 64
 WORDS = LANES * LANE_BITS // WORD
-
-HAS_NEON = get_process_triple().startswith(("aarch64", "arm64"))
 
 Width = tuple[int, ...]
 
@@ -55,7 +56,7 @@ class Lanes(types.Type):  # type: ignore[misc]
 register_model(Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.layout))
 
 
-def _lanewise(operation: Callable[..., Any]) -> Callable[..., Any]:
+def lanewise(operation: Callable[..., Any]) -> Callable[..., Any]:
     """Code that applies `operation` to the operands' matching registers."""
 
     def emit(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
@@ -94,11 +95,6 @@ def store(_: Any, array: Any, offset: Any, lanes: Any) -> Typed:
     return types.none(array, types.int64, lanes), emit
 
 
-@intrinsic
-def bits_in_each(_: Any, lanes: Any) -> Typed:
-    return lanes(lanes), _lanewise(lambda builder, register: call(builder, "ctpop", register))
-
-
 def _squeeze_with_neon(builder: Any, registers: list[Any]) -> Any:
     """One byte a word, zero only where the word is: 7 instructions, where LLVM's own comparison takes 17."""
     for bits in (32, 16, 8):
@@ -115,7 +111,7 @@ def nonzero_words(_: Any, lanes: Any) -> Typed:
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         registers = cgutils.unpack_tuple(builder, arguments[0])
-        if HAS_NEON and lanes.register.count == SQUARE:
+        if has("neon") and lanes.register.count == SQUARE:
             words = [_squeeze_with_neon(builder, registers)]
         else:
             words = [builder.bitcast(part, ir.VectorType(I64, WORDS // len(registers))) for part in registers]
@@ -128,7 +124,7 @@ def nonzero_words(_: Any, lanes: Any) -> Typed:
 def _define(python_operator: Any, operation: Callable[..., Any]) -> None:
     @intrinsic
     def apply(_: Any, first: Any, second: Any) -> Typed:
-        return first(first, first), _lanewise(operation)
+        return first(first, first), lanewise(operation)
 
     overload(python_operator)(lambda x, y: (lambda x, y: apply(x, y)) if isinstance(x, Lanes) and x == y else None)
 
@@ -163,6 +159,23 @@ def add_transposed(_: Any, table: Any, rows: Any, column: Any, tallies: Any, wid
                 add_into(builder, pointer(builder, cells, offset, sums), builder.zext(part, sums))
 
     return types.none(table, rows, types.int64, tallies, width), emit
+
+
+@intrinsic
+def transpose_square(_: Any, square: Any) -> Typed:
+    """Transpose the bits of 64 words. Written as loops, it becomes slow gathers and scatters under AVX-512."""
+    kind = ir.VectorType(I64, WORD)
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        place = pointer(builder, data_of(context, builder, square, arguments[0]), I64(0), kind)
+        words = builder.load(place, align=8)
+        for side in (32, 16, 8, 4, 2, 1):  # each square of twice this side swaps two of its corners
+            low, high = [i for i in range(WORD) if not i & side], [i for i in range(WORD) if i & side]
+            first, second = shuffle(builder, words, words, low), shuffle(builder, words, words, high)
+            words = shuffle(builder, *swap_bits(builder, first, second, side), [*map((low + high).index, range(WORD))])
+        builder.store(words, place, align=8)
+
+    return types.none(square), emit
 
 
 @intrinsic

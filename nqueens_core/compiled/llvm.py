@@ -1,4 +1,4 @@
-"""Small steps in writing LLVM's IR, for `lanes` and `sheets`. No other module of the project writes any."""
+"""Small steps in writing LLVM's IR, for the modules beside this one. No other part of the project writes any."""
 
 from collections.abc import Callable
 from typing import Any, cast
@@ -34,6 +34,22 @@ def call(builder: Any, name: str, *vectors: Any, typed_name: bool = True) -> Any
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), vectors)
 
 
+def by_case(builder: Any, number: Any, most: int, emit: Callable[[int], Any]) -> Any:
+    """The value of `emit(number)`, for a number from 1 to `most` that is known only when the code runs."""
+    cases, end = [builder.append_basic_block() for _ in range(most)], builder.append_basic_block()
+    switch, values = builder.switch(number, default=cases[-1]), []
+    for case, block in enumerate(cases, 1):
+        switch.add_case(case, block)
+        builder.position_at_end(block)
+        values.append(emit(case))
+        builder.branch(end)
+    builder.position_at_end(end)
+    chosen = builder.phi(values[0].type)
+    for value, block in zip(values, cases, strict=True):
+        chosen.add_incoming(value, block)
+    return chosen
+
+
 def shuffle(builder: Any, first: Any, second: Any, order: list[int]) -> Any:
     return builder.shuffle_vector(first, second, ir.VectorType(I32, len(order))(order))
 
@@ -49,6 +65,20 @@ def joined(builder: Any, parts: list[Any]) -> Any:
         both = list(range(2 * parts[0].type.count))
         parts = [shuffle(builder, *pair, both) for pair in zip(parts[::2], parts[1::2], strict=True)]
     return parts[0]
+
+
+def swap_bits(builder: Any, first: Any, second: Any, step: int) -> tuple[Any, Any]:
+    """In each run of 2 x `step` bits, the upper ones in the words of `first` trade with the lower ones in `second`."""
+    item = max(8, 2 * step)
+    kind = ir.VectorType(ir.IntType(item), 64 * first.type.count // item)
+    x, y = builder.bitcast(first, kind), builder.bitcast(second, kind)
+    steps, low_bits = kind(step), kind(sum(1 << bit for bit in range(item) if not bit & step))
+
+    def blend(low: Any, high: Any) -> Any:
+        both = builder.or_(builder.and_(low, low_bits), builder.and_(high, builder.not_(low_bits)))
+        return builder.bitcast(both, first.type)
+
+    return blend(x, builder.shl(y, steps)), blend(builder.lshr(x, steps), y)
 
 
 def transposed(builder: Any, lines: list[Any]) -> list[Any]:

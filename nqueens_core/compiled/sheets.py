@@ -4,14 +4,14 @@ The vectors here are one register of `Lanes`. Every 16 lanes of it belong to one
 two or four sheets at once.
 """
 
-from functools import reduce
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from nqueens_core.compiled.compiler import CPU_FEATURES, helper
+from nqueens_core.compiled.compiler import helper
+from nqueens_core.compiled.instructions import has
 from nqueens_core.compiled.lanes import LANES, Lanes, Width, add_into
 from nqueens_core.compiled.llvm import (
     I8,
@@ -26,6 +26,7 @@ from nqueens_core.compiled.llvm import (
     parts_of,
     pointer,
     shuffle,
+    swap_bits,
     transposed,
 )
 
@@ -33,10 +34,10 @@ SHEET = 8  # words
 
 # LLVM has no portable name for `pick`. Widest first: the CPU feature, its lanes and its instruction.
 _PICKERS = (
-    ("+avx512bw", 64, "x86.avx512.pshuf.b.512"),
-    ("+avx2", 32, "x86.avx2.pshuf.b"),
-    ("+ssse3", 16, "x86.ssse3.pshuf.b.128"),
-    ("+neon", 16, "aarch64.neon.tbl1.v16i8"),
+    ("avx512bw", 64, "x86.avx512.pshuf.b.512"),
+    ("avx2", 32, "x86.avx2.pshuf.b"),
+    ("ssse3", 16, "x86.ssse3.pshuf.b.128"),
+    ("neon", 16, "aarch64.neon.tbl1.v16i8"),
 )
 
 
@@ -58,42 +59,29 @@ def bit_for_byte(byte: int) -> int:
 
 @intrinsic
 def slice_words(_: Any, words: Any, first: Any, sheets: Any, offset: Any, width: Any) -> Typed:
-    """Turn `words_in(width)` words into sheets, which take as much room. Both arrays hold 64-bit items."""
+    """Turn `words_in(width)` words into sheets, which take as much room. Both arrays hold 64-bit items.
+
+    Each sheet takes two words of each register as it was loaded, so the words do not keep their order.
+    """
     count = Lanes(width).register.count // SQUARE
-    every = ir.VectorType(I64, count * SHEET)
+    register, run = ir.VectorType(I64, 2 * count), ir.VectorType(I64, 2)
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        source = pointer(builder, data_of(context, builder, words, arguments[0]), arguments[1], every)
-        target = pointer(builder, data_of(context, builder, sheets, arguments[2]), arguments[3], every)
-        loaded = builder.load(source, align=1)
-        # Four registers take two words of each sheet. Three rounds of swaps transpose each 8 x 8 square of bits.
-        places = [[sheet * SHEET + 2 * i + j for sheet in range(count) for j in (0, 1)] for i in range(4)]
-        a, b, c, d = (shuffle(builder, loaded, loaded, own) for own in places)
-        (a, c), (b, d) = _swap_bits(builder, a, c, 4), _swap_bits(builder, b, d, 4)
+        source = pointer(builder, data_of(context, builder, words, arguments[0]), arguments[1], register)
+        target = pointer(builder, data_of(context, builder, sheets, arguments[2]), arguments[3], run)
+        a, b, c, d = (builder.load(builder.gep(source, [I64(i)]), align=1) for i in range(4))
+        # Three rounds of swaps transpose each 8 x 8 square of bits.
+        (a, c), (b, d) = swap_bits(builder, a, c, 4), swap_bits(builder, b, d, 4)
         done: list[Any] = []
-        for pair in (_swap_bits(builder, a, b, 2), _swap_bits(builder, c, d, 2)):
+        for pair in (swap_bits(builder, a, b, 2), swap_bits(builder, c, d, 2)):
             even_words = [2 * sheet + other for sheet in range(count) for other in (0, 2 * count)]
             even, odd = (shuffle(builder, *pair, [i + parity for i in even_words]) for parity in (0, 1))
-            done += _swap_bits(builder, even, odd, 1)
-        together, taken_from = joined(builder, done), [place for own in places for place in own]
-        builder.store(
-            shuffle(builder, together, together, [*map(taken_from.index, range(every.count))]), target, align=1
-        )
+            done += swap_bits(builder, even, odd, 1)
+        for i, runs in enumerate(done):
+            for sheet, part in enumerate(parts_of(builder, runs, run.count)):
+                builder.store(part, builder.gep(target, [I64(len(done) * sheet + i)]), align=1)
 
     return types.none(words, types.int64, sheets, types.int64, width), emit
-
-
-def _swap_bits(builder: Any, first: Any, second: Any, step: int) -> tuple[Any, Any]:
-    """In every byte, the upper bits of each run of 2 x `step` in `first` trade with the lower ones in `second`."""
-    as_bytes = ir.VectorType(I8, 8 * first.type.count)
-    x, y = builder.bitcast(first, as_bytes), builder.bitcast(second, as_bytes)
-    steps, low_bits = as_bytes(step), as_bytes({1: 0x55, 2: 0x33, 4: 0x0F}[step])
-
-    def blend(low: Any, high: Any) -> Any:
-        both = builder.or_(builder.and_(low, low_bits), builder.and_(high, builder.not_(low_bits)))
-        return builder.bitcast(both, first.type)
-
-    return blend(x, builder.shl(y, steps)), blend(builder.lshr(x, steps), y)
 
 
 @intrinsic
@@ -103,7 +91,7 @@ def append_without(_: Any, words: Any, first: Any, bits: Any, stop: Any, width: 
     Returns the new stop. Eight words may be written whatever it is, which spares a branch on each.
     """
     in_register = Lanes(width).register.count // 8
-    by_vector = in_register == 8 or (in_register == 4 and "+avx2" in CPU_FEATURES.split(","))
+    by_vector = in_register == 8 or (in_register == 4 and has("avx2"))
     step, append = (in_register, _append_by_vector) if by_vector else (2, _append_one_by_one)
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -151,19 +139,11 @@ def _loader(width: Any, array: Any, stride: int) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         first = pointer(builder, data_of(context, builder, array, arguments[0]), I64(0), I8)
         first = builder.gep(first, [arguments[1]])
-        if stride == SQUARE:
-            register = builder.load(pointer(builder, first, I64(0), lanes.register), align=1)
-        else:
-            starts = (I64(i * stride) for i in range(lanes.register.count // SQUARE))
-            register = joined(builder, [builder.load(pointer(builder, first, at, run), align=1) for at in starts])
+        starts = (I64(i * stride) for i in range(lanes.register.count // SQUARE))
+        register = joined(builder, [builder.load(pointer(builder, first, at, run), align=1) for at in starts])
         return cgutils.pack_array(builder, [register])
 
     return lanes(array, types.int64, width), emit
-
-
-@intrinsic
-def load_register(_: Any, array: Any, byte: Any, width: Any) -> Typed:
-    return _loader(width, array, SQUARE)
 
 
 @intrinsic
@@ -189,11 +169,10 @@ def _pick_lane_by_lane(builder: Any, source: Any, choices: Any) -> Any:
 @intrinsic
 def pick(_: Any, source: Any, choices: Any) -> Typed:
     """Lane i takes lane choices[i] of `source`, among the 16 lanes of its own sheet."""
-    features = CPU_FEATURES.split(",")
-    usable = ((size, name) for feature, size, name in _PICKERS if feature in features and size <= source.register.count)
-    size, name = next(usable, (SQUARE, None))
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        usable = ((size, name) for feature, size, name in _PICKERS if has(feature) and size <= source.register.count)
+        size, name = next(usable, (SQUARE, None))
         pairs = zip(*(parts_of(builder, builder.extract_value(lanes, 0), size) for lanes in arguments), strict=True)
         parts = [
             call(builder, name, *pair, typed_name=False) if name else _pick_lane_by_lane(builder, *pair)
@@ -210,8 +189,10 @@ def _adder(sums: Any, lanes: Any, size: int) -> Typed:
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         target = pointer(builder, data_of(context, builder, sums, arguments[0]), arguments[1], kind)
-        parts = parts_of(builder, builder.extract_value(arguments[2], 0), size)
-        add_into(builder, target, reduce(builder.add, [builder.zext(part, kind) for part in parts]))
+        total = builder.zext(builder.extract_value(arguments[2], 0), ir.VectorType(kind.element, lanes.register.count))
+        while total.type.count > size:
+            total = builder.add(*parts_of(builder, total, total.type.count // 2))
+        add_into(builder, target, total)
 
     return types.none(sums, types.int64, lanes), emit
 

@@ -9,32 +9,73 @@ import pytest
 from llvmlite import ir
 from numba.core.registry import cpu_target
 
-from nqueens_core.compiled import lanes, sheets
-from nqueens_core.counting.color_split.join import dense_sweep, sparse_sweep
+from nqueens_core.compiled import bit_counts, instructions, lanes, sheets
+from nqueens_core.counting.color_split.join import dense_sweep
 
-X86, ARM = "x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu"
-BYTE_BY_BYTE = {X86: r"\bv?p(ins|ext)r[bw]\b|\bpopcnt", ARM: r"\.[bh]\[\d+\], [wv]|\bumov\b"}
-# name: triple, CPU, bits, and then the instructions that count bits, transpose, and flag words
+X86 = "x86_64-unknown-linux-gnu"
+AVX512 = "+sse2,+ssse3,+avx2,+avx512bw,+avx512vl"
+# name: triple, CPU, the features that Numba lists for it, and bits
 TARGETS = {
-    "neon": (ARM, "neoverse-n1", 128, r"cnt\s+v\d+\.16b", r"zip[12]\s+v\d+\.16b", r"umaxp|cmeq|cmtst"),
-    "sse": (X86, "nehalem", 128, r"pshufb.*xmm", r"punpck[lh]bw.*xmm", r"pcmpeqq.*xmm"),
-    "avx2": (X86, "haswell", 256, r"vpshufb.*ymm", r"vpunpck[lh]bw.*ymm", r"vpcmpeqq.*ymm"),
-    "avx512": (X86, "skylake-avx512", 512, r"vpshufb.*zmm", r"vpunpck[lh]bw.*zmm", r"vptestmq.*zmm"),
-    "avx512-bitalg": (X86, "icelake-server", 512, r"vpopcntb.*zmm", r"vpunpck[lh]bw.*zmm", r"vptestmq.*zmm"),
+    "neon": ("aarch64-unknown-linux-gnu", "neoverse-n1", "+neon,-sve", 128),
+    "apple": ("arm64-apple-darwin24.0.0", "apple-m1", "", 128),
+    "sse": (X86, "nehalem", "+sse2,+ssse3,-avx2,-avx512bw", 128),
+    "avx2": (X86, "znver3", "+sse2,+ssse3,+avx2,-avx512bw,-avx512vl", 256),
+    "avx512": (X86, "skylake-avx512", f"{AVX512},-avx512bitalg", 512),
+    "bitalg": (X86, "icelake-server", f"{AVX512},+avx512bitalg", 512),
 }
+ITEM_BY_ITEM = r"\bv?p(ins|ext)r[bw]\b|gather|scatter|\.[bh]\[\d+\]|\bmov\.[bh]\b|\bumov\b"
 
 
-def assembly(function, arguments, triple, cpu):
+def on_each(*, neon, sse, avx2, avx512, bitalg=None):
+    return {"neon": neon, "apple": neon, "sse": sse, "avx2": avx2, "avx512": avx512, "bitalg": bitalg or avx512}
+
+
+BIT_COUNT = on_each(
+    neon=r"cnt.*16b", sse=r"pshufb.*xmm", avx2=r"vpshufb.*ymm", avx512=r"vpshufb.*zmm", bitalg=r"vpopcntb.*zmm"
+)
+ZIP = on_each(neon=r"zip[12].*16b", sse=r"punpck[lh]bw.*xmm", avx2=r"vpunpck[lh]bw.*ymm", avx512=r"vpunpck[lh]bw.*zmm")
+PICK = on_each(neon=r"tbl.*16b", sse=r"pshufb.*xmm", avx2=r"vpshufb.*ymm", avx512=r"vpshufb.*zmm")
+SWAP_BITS = on_each(
+    neon=r"(bsl|bi[ft]|s[lr]i).*16b", sse=r"ps[lr]lw.*xmm", avx2=r"vps[lr]lw.*ymm", avx512=r"vpternlog.*zmm"
+)
+KEEP_BOARDS = on_each(
+    neon=r"\b(cinc|cset)\b", sse=r"\b(sete|adc)", avx2=r"vperm(d|ps).*ymm", avx512=r"vpcompressq.*zmm"
+)
+FLAG_WORDS = on_each(neon=r"umaxp", sse=r"pcmpeqq.*xmm", avx2=r"vpcmpeqq.*ymm", avx512=r"vptestmq.*zmm")
+ADD_SUMS = on_each(neon=r"uqadd.*8h", sse=r"paddusw", avx2=r"vpaddusw", avx512=r"vpaddusw")
+
+
+@pytest.fixture(params=TARGETS)
+def target(request, monkeypatch):
+    triple, _, listed, _ = TARGETS[request.param]
+    monkeypatch.setattr(instructions, "FEATURES", instructions.features_of(triple, listed))
+    return request.param
+
+
+def width_for(target):
+    return lanes.width_of(TARGETS[target][-1])
+
+
+def times(instruction, code):
+    return len(re.findall(instruction, code, re.MULTILINE))
+
+
+def length_of(code):
+    return times(r"^\t[a-z]", code)
+
+
+def assembly(function, arguments, target):
     fresh = numba.njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, error_model="numpy")(
         function.py_func
     )
     signature = tuple(map(numba.typeof, arguments))
     fresh.compile(signature)
     code = re.sub(r'"(target-cpu|target-features|min-legal-vector-width)"="[^"]*"', "", fresh.inspect_llvm(signature))
-    return compiled_for(code, triple, cpu)
+    return compiled_for(code, target)
 
 
-def compiled_for(code, triple, cpu):
+def compiled_for(code, target):
+    triple, cpu, *_ = TARGETS[target]
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
     machine = llvm.Target.from_triple(triple).create_target_machine(cpu=cpu, opt=3)
@@ -43,23 +84,7 @@ def compiled_for(code, triple, cpu):
     return machine.emit_assembly(module)
 
 
-@pytest.mark.parametrize("target", TARGETS)
-def test_the_hot_loops_are_whole_vectors(target, monkeypatch):
-    triple, cpu, bits, *instructions = TARGETS[target]
-    monkeypatch.setattr(lanes, "HAS_NEON", triple == ARM)
-    words, tallies, width = np.zeros(1, np.int64), np.zeros(1, np.uint8), lanes.width_of(bits)
-    steps = [
-        (dense_sweep._tally, (words, words, 0, 0, 0, words, tallies, width), len(width)),
-        (dense_sweep._add_to_table, (np.zeros((1, 1), np.uint16), words, tallies, width), 32),
-        (sparse_sweep._flag_fits, (words, words, np.zeros(1, np.uint16), width), len(width) - 1),
-    ]
-    for (function, arguments, at_least), instruction in zip(steps, instructions, strict=True):
-        code = assembly(function, arguments, triple, cpu)
-        assert len(re.findall(instruction, code)) >= at_least, function
-        assert len(re.findall(BYTE_BY_BYTE[triple], code)) <= 1, function
-
-
-def assembly_of_step(step, kinds, triple, cpu):
+def assembly_of_step(step, kinds, target):
     """Without Numba's compiler, which would insist on making code for this CPU too."""
     context = cpu_target.target_context
     signature, emit = step._defn(None, *kinds)
@@ -69,31 +94,57 @@ def assembly_of_step(step, kinds, triple, cpu):
     builder = ir.IRBuilder(function.append_basic_block())
     value = emit(context, builder, signature, function.args)
     builder.ret(context.get_dummy_value() if value is None else value)
-    return compiled_for(str(module), triple, cpu)
+    return compiled_for(str(module), target)
 
 
-# name: the CPU's features, and then the instructions that pick lanes, slice words and keep the boards that fit
-SHEET_STEPS = {
-    "neon": ("+neon", r"tbl\s+v\d+\.16b", r"(bsl|bi[ft]|s[lr]i)\s+v\d+\.16b", r"\b(cinc|cset)\b"),
-    "sse": ("+ssse3", r"pshufb.*xmm", r"ps[lr]lw.*xmm", r"\b(sete|adc)"),
-    "avx2": ("+ssse3,+avx2", r"vpshufb.*ymm", r"vps[lr]lw.*ymm", r"vperm(d|ps).*ymm"),
-    "avx512": ("+ssse3,+avx2,+avx512bw", r"vpshufb.*zmm", r"vpternlog.*zmm", r"vpcompressq.*zmm"),
-}
+def test_each_target_has_its_own_vector_widths(target):
+    sse, avx2 = {128: "SSE"}, {128: "SSE", 256: "AVX2"}
+    expected = on_each(neon={128: "NEON"}, sse=sse, avx2=avx2, avx512=avx2 | {512: "AVX-512"})
+    assert instructions.instruction_sets() == expected[target]
 
 
-@pytest.mark.parametrize("target", SHEET_STEPS)
-def test_the_steps_of_shared_lists_are_whole_vectors(target, monkeypatch):
-    (triple, cpu, bits, *_), (features, *instructions) = TARGETS[target], SHEET_STEPS[target]
-    monkeypatch.setattr(sheets, "CPU_FEATURES", features)
-    width, words, number = numba.typeof(lanes.width_of(bits)), numba.int64[::1], numba.int64
+def test_the_hot_loops_of_the_join_are_whole_vectors(target):
+    instructions.FEATURES.discard("avx512vl")  # these loops are compiled for the test's own CPU too
+    words, tallies, width = np.zeros(1, np.int64), np.zeros(1, np.uint8), width_for(target)
+    for function, arguments, instruction, at_least in (
+        (dense_sweep._tally, (words, words, 0, 0, 0, words, tallies, width), BIT_COUNT, len(width)),
+        (dense_sweep._add_to_table, (np.zeros((1, 1), np.uint16), words, tallies, width), ZIP, 32),
+    ):
+        code = assembly(function, arguments, target)
+        assert times(instruction[target], code) >= at_least, function
+        assert times(ITEM_BY_ITEM + "|popcnt[lq]", code) <= 1, function
+
+
+def test_the_steps_are_whole_vectors(target):
+    width, words, number = numba.typeof(width_for(target)), numba.int64[::1], numba.int64
     register = lanes.Lanes(width, registers=1)
-    steps = [
-        (sheets.pick, (register, register)),
-        (sheets.slice_words, (words, number, words, number, width)),
-        (sheets.append_without, (words, number, number, number, width)),
-    ]
-    for (step, kinds), instruction in zip(steps, instructions, strict=True):
-        code = assembly_of_step(step, kinds, triple, cpu)
-        assert re.search(instruction, code), code
-        assert not re.search(r"\bv?p(ins|ext)r[bw]\b|\.[bh]\[\d+\]", code), code
-        assert len(re.findall(r"^\t[a-z]", code, re.MULTILINE)) < 130, code
+    for step, kinds, instruction, longest in (
+        (sheets.pick, (register, register), PICK, 10),
+        (sheets.slice_words, (words, number, words, number, width), SWAP_BITS, 130),
+        (sheets.append_without, (words, number, number, number, width), KEEP_BOARDS, 90),
+        (sheets.add_half_sheets, (numba.uint16[::1], number, register), ADD_SUMS, 25),
+        (lanes.nonzero_words, (lanes.Lanes(width),), FLAG_WORDS, 40),
+        (lanes.transpose_square, (words,), SWAP_BITS, 1600),
+    ):
+        code = assembly_of_step(step, kinds, target)
+        assert times(instruction[target], code), step
+        assert not times(ITEM_BY_ITEM, code), step
+        assert length_of(code) < longest, step
+
+
+def test_bits_are_added_carry_save_only_where_counting_them_is_slow(target):
+    number, width = numba.int64, numba.typeof(width_for(target))
+    kinds = numba.uint8[::1], numba.typeof(((0, 0),)), number, number, width
+    code = assembly_of_step(bit_counts.count_common_bits, kinds, target)
+    assert times(BIT_COUNT[target], code) >= bit_counts.MOST_REGISTERS
+    assert bool(times(r"pxor|eor|ternlog", code)) == (target in ("sse", "avx2", "avx512"))
+    assert not times(ITEM_BY_ITEM, code), code
+
+
+@pytest.mark.parametrize("target", ["avx512"], indirect=True)
+@pytest.mark.parametrize("bits", [128, 256, 512])
+def test_avx512_adds_three_registers_in_two_instructions(target, bits):
+    register = lanes.Lanes(numba.typeof(lanes.width_of(bits)), registers=1)
+    code = assembly_of_step(bit_counts.carry_save, (register,) * 3, target)
+    odd, two_or_more = (sum(1 << xyz for xyz in range(8) if xyz.bit_count() in sums) for sums in ((1, 3), (2, 3)))
+    assert sorted(map(int, re.findall(r"vpternlog[dq]\s+\$(\d+)", code))) == [odd, two_or_more]

@@ -125,14 +125,14 @@ def test_the_files_that_macos_tar_leaves_change_nothing(tmp_path):
 
 
 def test_kernels_use_only_the_instructions_that_numba_compiles_for():
-    """With none known, `pick` goes lane by lane."""
+    """With none listed, `pick` goes lane by lane on x86, and still uses NEON on Arm."""
     program = """
 import numba, numpy as np
 from nqueens_core.compiled import compiler, lanes, sheets
 
 @numba.njit
 def pick(array, width):
-    lanes.store(array, 0, sheets.pick(sheets.load_register(array, 16, width), sheets.load_register(array, 0, width)))
+    lanes.store(array, 0, sheets.pick(sheets.load_repeated(array, 16, width), sheets.load_repeated(array, 0, width)))
 
 array = np.array([15, 0, 3, 3] * 4 + list(range(100, 116)), np.uint8)
 pick(array, lanes.width_of(128))

@@ -2,26 +2,26 @@
 the bits in each lane counts the fits without finding them one by one.
 """
 
+from typing import Any
+
 import numpy as np
 
-from nqueens_core.compiled.compiler import Array, helper, kernel, unsigned
-from nqueens_core.compiled.lanes import (
-    LANE_BITS,
-    LANES,
-    Width,
-    add_transposed,
-    bits_in_each,
-    load,
-    store,
-    zeros,
-)
+from nqueens_core.compiled.bit_counts import bits_in_each, carry_save, counting_is_slow
+from nqueens_core.compiled.compiler import Array, helper, inlined, kernel, unsigned
+from nqueens_core.compiled.lanes import FULL_LANE, LANE_BITS, LANES, Width, add_transposed, load, store, zeros
 from nqueens_core.compiled.llvm import SQUARE
 from nqueens_core.counting.color_split.join.batches import Batches
 from nqueens_core.counting.color_split.join.probes import Probes, Terms, fill_nodes, node_offset, shortlist
 from nqueens_core.counting.color_split.join.sieve import count_before, index_by_sieve
 
-FULL_LANE = 255
 SAFE_PROBES = FULL_LANE // LANE_BITS  # so few can never overfill a lane
+
+
+@inlined
+def _fitting(term: int, parts: int, values: Array, width: Width) -> Any:
+    """The placements of the batch that fit this probe."""
+    free = load(values, node_offset(term, 0), width) & load(values, node_offset(term, 1), width)
+    return free & load(values, node_offset(term, 2), width) if parts == 3 else free
 
 
 @helper
@@ -32,12 +32,17 @@ def _tally(
     for group in range(len(bounds) - 1):
         fits = zeros(width)
         first = bounds[group] + skip
-        for probe in range(first, min(first + take, bounds[group + 1])):
-            term = terms[unsigned(probe)]
-            free = load(values, node_offset(term, 0), width) & load(values, node_offset(term, 1), width)
-            if parts == 3:
-                free = free & load(values, node_offset(term, 2), width)
-            fits = fits + bits_in_each(free)
+        stop = min(first + take, bounds[group + 1])
+        if counting_is_slow() and first + 2 < stop:  # one count for every two probes
+            ones, twos = _fitting(terms[unsigned(first)], parts, values, width), zeros(width)
+            first += 1
+            while first + 1 < stop:
+                one = _fitting(terms[unsigned(first)], parts, values, width)
+                ones, carries = carry_save(ones, one, _fitting(terms[unsigned(first + 1)], parts, values, width))
+                twos, first = twos + bits_in_each(carries), first + 2
+            fits = bits_in_each(ones) + twos + twos
+        for probe in range(first, stop):
+            fits = fits + bits_in_each(_fitting(terms[unsigned(probe)], parts, values, width))
         store(tallies, group * LANES, fits)
 
 

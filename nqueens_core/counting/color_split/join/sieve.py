@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nqueens_core.compiled.compiler import Array, helper, kernel, unsigned
-from nqueens_core.compiled.lanes import WORD, bit_count, lowest_bit
+from nqueens_core.compiled.lanes import WORD, bit_count, lowest_bit, transpose_square
 
 _SAMPLE = 4096
 
@@ -66,23 +66,9 @@ def count_supersets(patterns: Array, size: int) -> Array:
 
 
 @helper
-def _swap_corners(square: Array, side: int, low_bits: int) -> None:
-    for corner in range(0, WORD, 2 * side):
-        for i in range(corner, corner + side):
-            differ = (square[i] >> side ^ square[i + side]) & low_bits
-            square[i] ^= differ << side
-            square[i + side] ^= differ
-
-
-@helper
 def transpose_bits(square: Array) -> None:
     """Bit j of word i trades places with bit i of word j, for 64 words."""
-    _swap_corners(square, 32, 0x00000000FFFFFFFF)
-    _swap_corners(square, 16, 0x0000FFFF0000FFFF)
-    _swap_corners(square, 8, 0x00FF00FF00FF00FF)
-    _swap_corners(square, 4, 0x0F0F0F0F0F0F0F0F)
-    _swap_corners(square, 2, 0x3333333333333333)
-    _swap_corners(square, 1, 0x5555555555555555)
+    transpose_square(square)
 
 
 @kernel
