@@ -2,21 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from string import ascii_lowercase
 
 from nqueens_core.limits import LARGEST_BOARD, MOST_SQUARES
-from nqueens_core.notation.cells import Row
+from nqueens_core.notation.cells import SQUARE, Row
 from nqueens_core.notation.hints import Hints, Reading, check_limit, error, quoted
-from nqueens_core.notation.numbers import boards_of, distinct
+from nqueens_core.notation.numbers import boards_of
 from nqueens_core.position import Position, Square
 
-_FEN = re.compile(r"[a-z0-9]+/|[qr1] [wb]$")
+FEN = re.compile(r"[a-z]*[0-9qr][a-z0-9]*/|[qr1] [wb]$")  # how one starts
+_RANK = re.compile(r"(?:[qr]|[1-9][0-9]{0,11}+(?![0-9]))++")
 _FEN_FIELD = re.compile(r"[wb]|-|[kq]{1,4}|[a-z]?[0-9]+")
-_SQUARE = re.compile(r"([a-z]{1,5})([0-9]{1,12})\.?")
-
-
-def is_fen(row: Row) -> bool:
-    return bool(_FEN.match(" ".join(row.cells[:2])))
 
 
 def _fen(line: int, placement: str) -> Reading:
@@ -25,24 +22,17 @@ def _fen(line: int, placement: str) -> Reading:
     check_limit(line, placement.count("q") + placement.count("r"), MOST_SQUARES, "pieces")
     squares = []
     for row, rank in enumerate(placement.split("/")):
-        column = 0
-        for item in re.finditer(r"([1-9][0-9]{0,11})|([qr])|.", rank):
-            if not item.lastindex:
-                raise error(line, f"{item[0]!r} in the FEN is neither a queen, a rook nor a number of empty squares")
-            if item[2]:
-                squares.append((row, column))
-            column += 1 if item[2] else int(item[1])
-            if column > n:
-                break
-        if column != n:
+        if not _RANK.fullmatch(rank):
+            raise error(line, f"{quoted(rank)} is no rank of a FEN, which holds only Q, R and numbers of empty squares")
+        *columns, width = accumulate(int(gap or 0) + 1 for gap in re.split("[qr]", rank))  # counted from 1
+        if width != n + 1:
             raise error(line, f"the FEN has {n} ranks, but {quoted(rank)} is not {n} squares wide")
+        squares += [(row, column - 1) for column in columns]
     return Reading(Position(n, squares), "FEN", line)
 
 
 def read_fens(rows: list[Row]) -> Iterator[Reading]:
     for line, cells in rows:
-        if not is_fen(Row(line, cells)):
-            raise error(line, "this is no FEN, unlike the line above it")
         for index, cell in enumerate(cells):
             if index == 0 or "/" in cell:
                 yield _fen(line, cell)
@@ -55,28 +45,25 @@ def square_name(n: int, square: Square) -> str:
     return f"{ascii_lowercase[square[1]]}{n - square[0]}"
 
 
-def is_square(cell: str) -> bool:
-    return bool(_SQUARE.fullmatch(cell))
-
-
-def _square(line: int, name: str, n: int) -> Square:
-    """After z come aa, ab and so on, as in a spreadsheet."""
-    if not (match := _SQUARE.fullmatch(name)):
-        raise error(line, f"{quoted(name)} is not a square such as b4")
+def square_named(name: str, n: int) -> Square | None:
+    """None unless the board has such a square. After z come aa, ab and so on, as in a spreadsheet."""
+    if not (match := SQUARE.fullmatch(name)):
+        return None
     letters, rank, file = match[1], int(match[2]), 0
-    if n <= len(ascii_lowercase) and len(letters) == 2 and letters[0] in "qr":
-        letters = letters[1]  # as in Qb4
-    for letter in letters:
+    starts_with_piece = n <= len(ascii_lowercase) and len(letters) == 2 and letters[0] in "qr"  # as in Qb4
+    for letter in letters[1:] if starts_with_piece else letters:
         file = 26 * file + ascii_lowercase.index(letter) + 1
-    if not (file <= n and 1 <= rank <= n):
-        raise error(line, f"{name} is off the {n}x{n} board")
-    return n - rank, file - 1
+    return (n - rank, file - 1) if file <= n and 1 <= rank <= n else None
 
 
 def read_squares(table: list[Row], hints: Hints) -> Iterator[Reading]:
-    if hints.n is None:
+    if (n := hints.n) is None:
         raise error(table[0].line, f"chess squares do not say how large the board is; give it with {hints.option('n')}")
-    for rows in boards_of(table, hints.n, lambda row: len(row.cells)):
+    for rows in boards_of(table, lambda rows: sum(len(cells) for _, cells in rows) >= max(n, 2)):
         check_limit(rows[0].line, sum(len(cells) for _, cells in rows), LARGEST_BOARD, "squares")
-        squares = [_square(line, cell, hints.n) for line, cells in rows for cell in cells if cell]
-        yield Reading(Position(hints.n, distinct(squares, rows[0].line)), "squares", rows[0].line)
+        squares = []
+        for line, name in ((line, cell) for line, cells in rows for cell in cells if cell):
+            if not (square := square_named(name, n)):
+                raise error(line, f"{quoted(name)} is no square of the {n}x{n} board")
+            squares.append(square)
+        yield Reading(Position(n, squares), "squares", rows[0].line)

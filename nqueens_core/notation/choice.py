@@ -4,96 +4,106 @@ The shape alone decides. When the chosen reader finds a fault, no other is tried
 then pass for another board.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 
 from nqueens_core.notation import cells, chess, grids, numbers
+from nqueens_core.notation.brackets import Table
 from nqueens_core.notation.cells import Row
-from nqueens_core.notation.hints import Hints, Reading, error
-from nqueens_core.notation.tables import Table
-from nqueens_core.notation.titles import Title
+from nqueens_core.notation.hints import SKIP_ADVICE, Hints, Line, Reading, error, quoted
+from nqueens_core.notation.titles import BLOCKING
 from nqueens_core.position import Position
 
-
-def read_table(table: Table, header: Title, hints: Hints) -> Iterable[Reading]:
-    """`header` is the title just above the table."""
-    first = table.rows[0]
-    if len(table.rows) == 1 and not table.nested and not first.text.strip(" "):  # []
-        return [Reading(Position(0, []), "columns", first.number)]
-    rows = cells.cut(table.rows)
-    table.rows = []  # a million rows are not to be kept twice
-    return _read_rows(rows, table, header, hints)
+# The last names in a header of pairs.
+_AXES = re.compile(
+    r"\b(?:(?:r|rows?) (?:c|cols?|columns?)|i j|(?P<swapped>(?:c|cols?|columns?) (?:r|rows?))"
+    r"|(?P<unclear>x y|y x|rank file|file rank|queen row))(?P<notes> notes?| comments?)?$"
+)
 
 
-def _read_rows(with_blanks: list[Row], table: Table, header: Title, hints: Hints) -> Iterator[Reading]:
+def read_table(table: Table, titles: list[Line], hints: Hints) -> Iterable[Reading]:
+    """The last of the `titles` above the table may be its header."""
+    line, text, _ = table.rows[0]
+    if len(table.atoms) > 1 or any(map(BLOCKING.search, table.atoms)):
+        raise error(line, f"not all of {sorted(table.atoms)[:3]} may be pieces; leave only the atoms of the pieces")
+    if len(table.rows) == 1 and not table.nested and not text.strip(" \n"):  # []
+        return [Reading(Position(0, []), "columns", line)]
+    with_blanks = cells.cut(table.rows, hints)
+    del table.rows[1:]  # a million rows are not to be kept twice
     rows = cells.trimmed(with_blanks)
-    widths = {len(row.cells) for row in rows}
-    # A lone 0 or 1 is a list of columns, not a 1x1 matrix.
-    is_lone_number = len(with_blanks) == 1 and widths == {1} and not table.nested and _are_numbers(rows)
-    column_first = numbers.column_first(header, hints) if widths in ({1}, {2}, {3}) and _are_numbers(rows) else None
-    notation = hints.notation or ("pairs" if table.atoms or column_first is not None else None)
+    if titles and hints.notation in (None, "pairs") and (pairs := _named_pairs(rows, titles[-1], hints)):
+        return numbers.read_pairs(pairs, hints)
+    if rows and (hints.notation == "pairs" or (table.atoms and not hints.notation)):
+        return numbers.read_pairs(rows, hints)
+    return _read_rows(with_blanks, table, hints)
 
-    if notation == "pairs":
-        if column_first is not None and widths == {3} and cells.has_index(rows):
-            rows = cells.without_index(rows)
-        yield from numbers.read_pairs(cells.unframed(rows), bool(column_first), hints) if rows else ()
-    elif (notation == "grid" or not (notation or is_lone_number)) and (grid := grids.find(with_blanks, hints)):
+
+def _named_pairs(rows: list[Row], header: Line, hints: Hints) -> list[Row]:
+    """The rows as pairs with the row first, if the header says that they are pairs."""
+    axes = _AXES.search(" ".join(re.findall(r"[a-z]+", header.text.lower())))
+    if axes and axes["notes"]:
+        rows = [row if BLOCKING.search(" ".join(row.cells)) else Row(row.line, row.cells[:2]) for row in rows]
+    if not axes or not cells.are_numbers(rows) or len(rows[-1].cells) > 3:
+        return []
+    if axes["unclear"] and not hints.notation:
+        advice = f"name them row and column, or give {hints.option('notation', 'pairs')} if the row is first"
+        raise error(header.number, f"{quoted(header.text)} does not say which is the row, from the top; {advice}")
+    rows = [Row(line, row[1:]) for line, row in rows] if len(rows[-1].cells) == 3 and cells.has_index(rows) else rows
+    return [Row(line, pair[::-1]) for line, pair in rows] if axes["swapped"] else rows
+
+
+def _read_rows(with_blanks: list[Row], table: Table, hints: Hints) -> Iterator[Reading]:
+    """Most rows decide between FEN, squares and numbers, so that an error names the odd one."""
+    rows, parts = cells.trimmed(with_blanks), cells.paragraphs(with_blanks)
+    is_lone_number = not table.nested and [row.cells for row in rows[:2]] in ([["0"]], [["1"]])
+    may_be_grid = hints.notation == "grid" or not (hints.notation or (is_lone_number and len(with_blanks) == 1))
+    if may_be_grid and (grid := grids.find(with_blanks, hints)):
         yield grids.read(grid, with_blanks[0].line, hints)
-    elif not rows:
-        return
-    elif 0 in widths:
-        raise grids.fault(rows, hints)
-    elif chess.is_fen(rows[0]):
+    elif 2 * sum(bool(chess.FEN.match(" ".join(row.cells[:2]))) for row in rows) >= len(rows):
         yield from chess.read_fens(rows)
-    elif chess.is_square(rows[0].cells[0]) and not _are_numbers(rows[1:]):
+    elif 2 * sum(bool(cells.SQUARE.fullmatch(row.cells[0])) for row in rows) >= len(rows):
         yield from chess.read_squares(rows, hints)
-    elif _are_several_tables(parts := cells.paragraphs(with_blanks), widths):
+    elif len(parts) > 1 and min(map(len, parts)) > 1 and any(grids.find(part, hints) for part in parts):
         for part in parts:
-            yield from _read_rows(part, table, header, hints)
+            yield from _read_rows(part, table, hints)
     else:
-        yield from _read_lists(cells.unframed(with_blanks if _is_sheet(with_blanks, widths) else rows), table, hints)
+        # Blank cells are no spare commas if trimming them leaves ragged rows, or one cell of a whole sheet.
+        is_cut_up = len({len(row.cells) for row in rows}) > 1 or (is_lone_number and len(with_blanks) > 1)
+        is_sheet = is_cut_up and len({len(row.cells) for row in with_blanks}) == 1
+        yield from _read_lists(with_blanks if is_sheet else rows, table, hints)
 
 
 def _read_lists(rows: list[Row], table: Table, hints: Hints) -> Iterable[Reading]:
     """What is left: a board in each row, pairs, or one list that runs down the rows."""
-    if hints.notation != "columns" and (found := grids.find_in_each_row(rows, hints)):
-        return (grids.read(grid, row.line, hints) for grid, row in zip(found, rows, strict=True))
+    if len(rows) > 1 and cells.is_header(rows[0], len(rows[1].cells) - 1) and cells.has_index(rows[1:]):
+        rows = [Row(line, row[1:]) for line, row in rows[1:]]  # without the header and the index that pandas writes
+    if hints.notation != "columns" and all(grids.find_in_row(row, hints, len(rows)) for row in rows):
+        return (grids.read(grids.find_in_row(row, hints, len(rows)), row.line, hints) for row in rows)
     if numbers.are_digits(rows, hints):
         rows = [Row(line, list(digits)) for line, (digits,) in rows]
     widths = {len(row.cells) for row in rows}
-    if widths == {2} and (len(rows) > 1 or table.nested) and not hints.notation and _are_numbers(rows):
-        return numbers.read_pairs(rows, False, hints)
-    if widths == {2} and hints.n not in (None, 2) and not hints.notation:
-        raise error(
-            rows[0].line, f"if these two numbers are a row and a column, give {hints.option('notation', 'pairs')}"
-        )
-    if hints.notation == "grid" or (len(rows) > 1 and not hints.notation and _is_faulty_grid(rows, widths)):
+    if widths == {2} and not hints.notation and cells.are_numbers(rows) and (len(rows) > 1 or table.nested):
+        return numbers.read_pairs(rows, hints)
+    if widths == {2} and not hints.notation and hints.n not in (None, 2):
+        raise error(rows[0].line, f"if these are a row and a column, give {hints.option('notation', 'pairs')}")
+    if hints.notation == "grid" or (not hints.notation and grids.are_like_a_grid(rows)):
         raise grids.fault(rows, hints)
-    if widths == {1} and len(rows) > 1:
+    if len(rows) > 1 and not hints.notation:
+        _check_all_are_lists(rows, table, hints)
+    if len(rows) > 1 and widths == {1}:
         return numbers.read_one_a_line(rows, hints)
-    return numbers.read_lists(rows, hints)
+    return (numbers.read_list([row], "columns", hints) for row in rows)
 
 
-def _are_numbers(rows: list[Row]) -> bool:
-    """Judges by the last row, which is no header. The reader names any stray cell in the others."""
-    return bool(rows) and all(cells.number(cell) is not None for cell in rows[-1].cells)
-
-
-def _is_sheet(with_blanks: list[Row], trimmed_widths: set[int]) -> bool:
-    """Rows that differ in width only once they are trimmed end in blank cells, not in spare commas."""
-    return len(trimmed_widths) > 1 and len({len(row.cells) for row in with_blanks}) == 1
-
-
-def _are_several_tables(parts: list[list[Row]], widths: set[int]) -> bool:
-    """Blank lines part grids and tables. Pairs, and lists of one number a line, may only be spaced out by them."""
-    if len(parts) == 1 or min(map(len, parts)) == 1:
-        return False
-    return max(widths) > 2 or not _are_numbers(parts[0]) or all(grids.find(part, Hints()) for part in parts)
-
-
-def _is_faulty_grid(rows: list[Row], widths: set[int]) -> bool:
-    """Are these rows more like a grid or matrix with a fault than like lists of columns?"""
-    entries = [cell for row in rows for cell in row.cells]
-    if widths == {1}:
-        return all(len(cell) > 1 and (not cell.strip("01") or cells.number(cell) is None) for cell in entries)
-    empty = sum(cell == "0" or cell in numbers.EMPTY_ROW_MARKS for cell in entries)
-    return 1 in widths or 2 * empty > len(entries) or not any((cells.number(cell) or 0) > 1 for cell in entries)
+def _check_all_are_lists(rows: list[Row], table: Table, hints: Hints) -> None:
+    """A count, a header or an index would each pass for columns."""
+    lone = [row for row in rows if len(row.cells) == 1]
+    if 0 < len(lone) < len(rows):
+        raise error(lone[0].line, f"{quoted(lone[0].cells[0])} stands alone among longer rows; {SKIP_ADVICE}")
+    (line, first), advice = rows[0], f"if so delete it, and if not give {hints.option('notation', 'columns')}"
+    is_csv = not table.nested and re.search(r"[,;\t]\S", table.rows[0].text)
+    is_over_a_list = first == ["0"] and len(rows) > 4 and numbers.is_permutation([row.cells[0] for row in rows[1:]])
+    if (is_csv and cells.is_header(rows[0], sum(map(bool, first)))) or (is_over_a_list and hints.n != len(rows)):
+        raise error(line, f"this line could be the header that pandas writes; {advice}")
+    if cells.has_index(rows) and all(numbers.is_permutation(row.cells[1:]) for row in rows):
+        raise error(line, f"the first column could be numbering the lists; {advice}")

@@ -6,89 +6,64 @@ from collections.abc import Iterator
 
 from nqueens_core.errors import InputError
 from nqueens_core.limits import LARGEST_BOARD, MOST_SQUARES
-from nqueens_core.notation.hints import Hints, Reading, check_limit, error, quoted
+from nqueens_core.notation.hints import Hints, Line, Reading, check_limit, error, quoted
 from nqueens_core.notation.lines import is_title, uncommented
-from nqueens_core.notation.titles import Context, Title
+from nqueens_core.notation.titles import Context
 from nqueens_core.position import Position, Square
 
-_SIGN = re.compile(
-    r"(?:\A\ufeff?|[\r\n])[ \t]*+"
-    r"(?:letting\s++\w++\s*+(?:=|be\b)|(?:num)?diags\s*+=|(?:init|blocks)\s*+=\s*+\[\s*+[\[\]])",
-    re.IGNORECASE,
+# A line by which such a file is known.
+SIGN = re.compile(
+    r"(?i)(?:\A\ufeff?|[\r\n])[ \t]*+"
+    r"(?:letting\s++\w++\s*+(?:=|be\b)|(?:num)?diags\s*+=|(?:init|blocks)\s*+=\s*+\[\s*+[\[\]])"
 )
-_NAME = re.compile(r"[\s;]*+(?:letting\s++(\w++)|(n|init|blocks|diags|numdiags))\s*+(?:=|be\b)\s*+", re.IGNORECASE)
-_NUMBER = re.compile(r"[0-9]{1,12}(?!\w)")
-_PAIR = re.compile(r"[\s,]*+\[\s*+(-?[0-9]{1,12})[\s,]++(-?[0-9]{1,12})[\s,]*+\]")
-_END_OF_LIST = re.compile(r"[\s,]*+\]")
-_END = re.compile(r"[\s;]*+\Z")
+_STATEMENT = re.compile(
+    r"(?i)(?:letting\s++)?(?:(?P<number>n|numdiags)\s*+(?:=|be\b)\s*+(?P<value>[0-9]{1,12})\b"
+    r"|(?P<list>init|blocks|diags)\s*+(?:=|be\b)\s*+"
+    r"\[(?:[\s,]*+\[\s*+-?[0-9]{1,12}[\s,]++-?[0-9]{1,12}[\s,]*+\])*+[\s,]*+\])[\s;]*+"
+)
+_PAIR = re.compile(r"(-?[0-9]+)[\s,]+(-?[0-9]+)")
 
 
-def is_csplib(text: str) -> bool:
-    return bool(_SIGN.search(text))
+def _error(text: str, at: int, cause: str) -> InputError:
+    return error(text.count("\n", 0, at) + 1, cause)
 
 
-class _File:
-    """The statements of a file: each number by its name, and for each list the place in `text` where it starts."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.numbers: dict[str, int] = {}
-        self.lists: dict[str, int] = {}
-        at = 0
-        while not _END.match(text, at):
-            if not (statement := _NAME.match(text, at)):
-                raise self.error(at, f"{quoted(text[at : at + 99].strip())} does not belong in a CSPLib parameter file")
-            name, at = (statement[1] or statement[2]).lower(), statement.end()
-            if name in self.numbers or name in self.lists:
-                raise self.error(at, f"{name} is set twice")
-            if name in ("n", "numdiags"):
-                if not (number := _NUMBER.match(text, at)):
-                    raise self.error(at, f"{name} must be a whole number")
-                self.numbers[name], at = int(number[0]), number.end()
-            elif name in ("init", "blocks", "diags"):
-                self.lists[name], at = at + 1, self._end_of_list(name, at)
-            else:
-                raise self.error(at, f"{quoted(name)} is none of n, init, blocks, diags and numdiags")
-
-    def _end_of_list(self, name: str, at: int) -> int:
-        if opened := self.text.startswith("[", at):
-            at += 1
-            while pair := _PAIR.match(self.text, at):
-                at = pair.end()
-        if not (opened and (end := _END_OF_LIST.match(self.text, at))):
-            raise self.error(at, f"{name} must list pairs in brackets; is the file cut short?")
-        return end.end()
-
-    def pairs(self, name: str) -> Iterator[tuple[int, int, int]]:
-        """Each pair of a list, and its place in the text."""
-        at = self.lists.get(name, len(self.text))
-        while pair := _PAIR.match(self.text, at):
-            at = pair.end()
-            yield int(pair[1]), int(pair[2]), pair.start(1)
-
-    def error(self, at: int, cause: str) -> InputError:
-        return error(self.text.count("\n", 0, at) + 1, cause)
+def _statements(text: str) -> dict[str, re.Match[str]]:
+    """Each by the name that it sets."""
+    statements: dict[str, re.Match[str]] = {}
+    at = len(text) - len(text.lstrip())
+    while at < len(text):
+        if not (statement := _STATEMENT.match(text, at)):
+            expected = "n or numdiags set to a number, or init, blocks or diags set to a list of pairs"
+            raise _error(text, at, f"{quoted(text[at : at + 99].strip())} is not {expected}; is the file cut short?")
+        if (name := (statement["number"] or statement["list"]).lower()) in statements:
+            raise _error(text, at, f"{name} is set twice")
+        statements[name], at = statement, statement.end()
+    return statements
 
 
-def _squares(file: _File, name: str, base: int, n: int) -> Iterator[Square]:
-    for row, column, at in file.pairs(name):
-        if not (base <= row < n + base and base <= column < n + base):
-            raise file.error(at, f"[{row}, {column}] is off the {n}x{n} board; {name} counts from {base}")
-        yield row - base, column - base
+def _pairs(statement: re.Match[str] | None, firsts: range, seconds: range, fault: str) -> Iterator[tuple[int, int]]:
+    """The pairs of a list, whose numbers must lie in the two ranges."""
+    for pair in _PAIR.finditer(statement.string, *statement.span()) if statement else ():
+        first, second = int(pair[1]), int(pair[2])
+        if first not in firsts or second not in seconds:
+            raise _error(pair.string, pair.start(), f"[{first}, {second}] is {fault}")
+        yield first, second
 
 
-def _excluded(file: _File, n: int) -> list[Square]:
+def _squares(statements: dict[str, re.Match[str]], name: str, base: int, n: int) -> list[Square]:
+    side, fault = range(base, n + base), f"off the {n}x{n} board; {name} counts from {base}"
+    return [(row - base, column - base) for row, column in _pairs(statements.get(name), side, side, fault)]
+
+
+def _excluded(statements: dict[str, re.Match[str]], n: int, other_squares: int) -> list[Square]:
     """[d, 1] blocks row + column = d, and [d, 0] blocks row - column = d - (n - 1). The first `numdiags` apply."""
-    diagonals, listed, wanted = set(), 0, file.numbers.get("numdiags")
-    for listed, (d, kind, at) in enumerate(file.pairs("diags"), 1):
-        if not (0 <= d <= 2 * n - 2 and kind in (0, 1)):
-            raise file.error(at, f"[{d}, {kind}] is no diagonal of the {n}x{n} board")
-        if wanted is None or listed <= wanted:
-            diagonals.add((d, kind))
-    if listed < (wanted or 0):
-        raise InputError(f"numdiags is {wanted}, but diags lists only {listed}")
-    listed_squares = file.text.count("[") + sum(n - abs(d - (n - 1)) for d, _ in diagonals)
-    check_limit(1, listed_squares, MOST_SQUARES, "squares")
+    listed = list(_pairs(statements.get("diags"), range(2 * n - 1), range(2), f"no diagonal of the {n}x{n} board"))
+    wanted = int(statements["numdiags"]["value"]) if "numdiags" in statements else len(listed)
+    if len(listed) < wanted:
+        raise InputError(f"numdiags is {wanted}, but diags lists only {len(listed)}")
+    diagonals = set(listed[:wanted])
+    check_limit(1, other_squares + sum(n - abs(d - (n - 1)) for d, _ in diagonals), MOST_SQUARES, "squares")
     return [
         (row, d - row if kind else row - d + n - 1)
         for d, kind in diagonals
@@ -98,19 +73,18 @@ def _excluded(file: _File, n: int) -> list[Square]:
 
 def read(text: str, hints: Hints) -> Reading:
     check_limit(1, text.count("["), MOST_SQUARES, "brackets")
-    statements, context, last, first = io.StringIO(), Context(hints), 1, 0
-    for (number, content), plain in uncommented(text):
-        if not plain and not _SIGN.match(content) and is_title(content):  # so is a bare `n = 8`
-            context.add_titles([Title(number, content.strip())])
-        elif plain or re.search(r"[\w\[\]]|^\s*=\s*$", content):  # else it is a rule
-            statements.write("\n" * (number - last) + content)
+    kept, context, last, first = io.StringIO(), Context(hints), 1, 0
+    for (number, content, _), plain in uncommented(text, hints):
+        if not plain and not SIGN.match(content) and is_title(content):  # so is a bare `n = 8`
+            context.add_titles([Line(number, content.strip(), is_title=True)])
+        elif plain or re.match(r"[^#$%]*[\w\[\]]|\s*=\s*$", content):  # else it is a rule or a comment
+            kept.write("\n" * (number - last) + content)
             last, first = number, first or number
-    file = _File(statements.getvalue())
-    statements.close()
-    if (n := file.numbers.get("n", context.hints.n)) is None:
+    statements = _statements(kept.getvalue())
+    if (n := int(statements["n"]["value"]) if "n" in statements else context.hints.n) is None:
         raise error(first, "the size must be given, as in 'letting n = 8'")
     check_limit(first, n, LARGEST_BOARD, "rows")
-    blocked = [*_squares(file, "blocks", 1, n), *_excluded(file, n)]
-    reading = Reading(Position(n, list(_squares(file, "init", 0, n)), blocked), "CSPLib", first)
+    blocked = _excluded(statements, n, text.count("[")) + _squares(statements, "blocks", 1, n)
+    reading = Reading(Position(n, _squares(statements, "init", 0, n), blocked), "CSPLib", first)
     context.add_board(reading)
     return reading

@@ -1,4 +1,4 @@
-"""What the caller says about a text, and what comes of reading it."""
+"""What the caller says about a text, and what all the stages pass on: lines, readings and errors."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from nqueens_core.position import Position
 
 # The notations that can be mistaken for each other, so that the caller may have to choose.
 CHOICES = ("columns", "pairs", "grid")
+SKIP_ADVICE = "leave only the board, or put // before the line to skip it"
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,10 @@ class Hints:
             raise InputError(f"notation must be one of {', '.join(CHOICES)}, not {self.notation!r}")
         names = "piece_mark", "empty_mark", "blocked_mark"
         for name in names:
-            if not isinstance(mark := getattr(self, name), str) or len(mark) > 1:
-                raise InputError(f"{self.option(name)} must be one character, not {mark!r}")
-        marks = (self.piece_mark + self.empty_mark + self.blocked_mark).lower()
-        if len(set(marks)) < len(marks):
+            if not isinstance(symbol := getattr(self, name), str) or len(symbol) > 1:
+                raise InputError(f"{self.option(name)} must be one character, not {symbol!r}")
+        symbols = (self.piece_mark + self.empty_mark + self.blocked_mark).lower()
+        if len(set(symbols)) < len(symbols):
             raise InputError(f"{', '.join(map(self.option, names))} must differ")
 
     def option(self, name: str, value: object = None) -> str:
@@ -44,6 +45,12 @@ class Hints:
         if self.as_flags:
             return f"--{name.replace('_', '-')}" + ("" if value is None else f" {value}")
         return f"{name}=" + ("..." if value is None else repr(value))
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    is_title: bool = False  # as is any text above, below or before a board that is no part of it
 
 
 class Reading(NamedTuple):

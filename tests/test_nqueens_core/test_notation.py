@@ -33,7 +33,7 @@ NOTATIONS = [
     "+---+---+---+---+\n|   | Q |   |   |\n+---+---+---+---+\n|   |   |   | Q |\n| Q |   |   |   |\n|   |   | Q |   |",
     "|   | a | b | c | d |\n|---|---|---|---|---|\n| 4 | |Q| | |\n| 3 | | | |Q|\n| 2 |Q| | | |\n| 1 | | |Q| |",
     "┌───────┐\n│·│♛│·│·│\n│·│·│·│♛│\n│♛│·│·│·│\n│·│·│♛│·│\n└───────┘",
-    *(",Q,,\n,,,Q\nQ,,,\n,,Q,", ",1,,\n,,,1\n1,,,\n,,1,\n,,,", "\tx\n\t\t\tx\nx\n\t\tx"),
+    *(",Q,,\n,,,Q\nQ,,,\n,,Q,", ",1,,\n,,,1\n1,,,\n,,1,", "\tx\t\t\n\t\t\tx\nx\t\t\t\n\t\tx\t"),
     MATRIX.replace("0", "False").replace("1", "True"),
     MATRIX.replace("0", "NaN").replace("1", "1.0"),
     MATRIX.replace("\n", ",\n"),
@@ -41,21 +41,21 @@ NOTATIONS = [
     MATRIX.replace("\n", ","),
     GRID.replace("\n", ""),
     # Pairs
-    repr(FOUR),
+    "row,column,note\n0,1,first\n1,3,\n2,0,moved twice\n3,2,last",
     *("[(0, 1), (1, 3), (2, 0), (3, 2)]", "{{1, 2}, {2, 4}, {3, 1}, {4, 3}}", "<3,2> <0,1> <1,3> <2,0>"),
     *("0,1 1,3 2,0 3,2", "[0 1; 1 3; 2 0; 3 2]", "{0: 1, 1: 3, 2: 0, 3: 2}", "0 1\n1 3\n2 0\n3 2"),
     *("q(1,2). q(2,4).\nq(3,1). q(4,3).", "col,row\n1,0\n3,1\n0,2\n2,3", ",row,col\n0,3,2\n1,0,1\n2,1,3\n3,2,0"),
     "0    1\n1    3\n2    0\n3    2\ndtype: int64",
     str([{"row": row, "col": column} for row, column in FOUR.squares]),
-    "\n".join(f"Queen {row + 1} at row {row}, column {column}" for row, column in FOUR.squares),
+    "\n".join(f"row {row}, column {column}" for row, column in FOUR.squares),
     # Lists inside other things
-    "Qs = [2, 4, 1, 3] ;\nfalse.",
+    *("Qs = [2, 4, 1, 3] ;", "[2] [4] [1] [3]", "1. b4 d3 a2 c1", "1. Solution: 1 3 0 2"),
     *("q = [2, 4, 1, 3];\n----------\n==========", "q = array1d(1..4, [2, 4, 1, 3]);", "Solution 1: 1 3 0 2"),
     *("array([1, 3, 0, 2], dtype=int32)", "[np.int64(1), np.int64(3), np.int64(0), np.int64(2)]", "[1] 2 4 1 3"),
     *('{"n": 4, "queens": [1, 3, 0, 2]}', '{\n "queens": [\n  1,\n  3,\n  0,\n  2\n ],\n "n": 4\n}', "1. 1 3 0 2"),
-    *("It is [1, 3, 0, 2].", "(1, 3, 0, 2) is a solution", "queens(2, 4, 1, 3).", "1302", "2413", "Solution: 2413"),
+    *("queens(2, 4, 1, 3).", "1302", "2413", "Solution: 2413"),
     *("Queens: b4, d3\na2, c1", "Queen 1: b4\nQueen 2: d3\nQueen 3: a2\nQueen 4: c1", "FEN: 1Q2/3Q/Q3/2Q1"),
-    # Any two marks
+    # Any two symbols
     *(
         GRID.replace("Q", piece).replace(".", empty)
         for piece, empty in ("X.", "xo", "*-", "Q+", "Q*", "80", "ab", "0.")
@@ -74,6 +74,7 @@ HABITS = [
     lambda text: f"```text\n{text}\n```",
     lambda text: f"{text}  # from the book",
     lambda text: f"#\n####\n# queens\n####\nResults\n=======\n{text}\n-----\nFound 14,200 solutions in 0.5 s",
+    lambda text: f"Unblocked search, tested on M1\n{text}",
     lambda text: f"Thu Dec 31 09:03:18 UTC 2026\n{text}\nTotal: 2",
 ]
 
@@ -111,6 +112,16 @@ def test_the_same_eight_queens():
         ("letting n = 3\nletting blocks = [[1,1],\n[3,2],\n]", {}, Board(3, blocked=[(0, 0), (2, 1)])),
         ("01", {}, Board.from_columns([0, 1])),
         ("# =====\nTitle\n# :)\n[1,\n# ...\n0]", {}, Board.from_columns([1, 0])),
+        ("# 0 0\n0 # 1\n# # #", {}, Board(3, [(1, 2)], blocked=[(0, 0), (1, 1), (2, 0), (2, 1), (2, 2)])),
+        ("0 1 2\n- - -\n- - -\n- - -", {}, Board(3)),
+        ("1 . Q .\n2 . . #\n3 # . .", {}, Board(3, [(0, 1)], blocked=[(1, 2), (2, 0)])),
+        (
+            '[["#", 0, 1], [0, 1, 0], [1, "#", "#"]]',
+            {},
+            Board(3, [(0, 2), (1, 1), (2, 0)], blocked=[(0, 0), (2, 1), (2, 2)]),
+        ),
+        ("#kk\n...\n...", {"piece_mark": "k"}, Board(3, [(0, 1), (0, 2)], blocked=[(0, 0)])),
+        ("letting n = 2\n$ 1 0\nletting init = []", {}, Board(2)),
         ("#", {}, Board(1, blocked=[(0, 0)])),
         ("n = 1\n0", {}, Board(1, [(0, 0)])),
         ("8x8\nb4", {}, Board(8, [(4, 1)])),
@@ -145,9 +156,9 @@ def test_edge_cases(text, options, board):
         ("", None, "empty"),
         ("\n# nothing\n", None, "empty"),
         ("hello", None, "line 1: 'hello' is no board"),
-        ("i1", 8, "line 1: i1 is off the 8x8"),
+        ("i1", 8, "line 1: 'i1' is no square of the 8x8"),
         ("b4 d3", None, "give it with n="),
-        ("b4 oops d3\na1", 4, "line 1: 'oops'"),
+        ("b4 oops d3\na1", 4, "line 1: 'b4 oops d3' could be part"),
         ("0,1,0\n\n0,0\n1,0,0", None, "line 3: this row has 2 cells"),
         ("[[0,1],[1]]", None, "this row has 1 cells"),
         ("0 1 0\n0 0 2\n1 0 0", None, "line 2: '2' does not belong"),
@@ -161,14 +172,34 @@ def test_edge_cases(text, options, board):
         ("0 0 1 0 0\n1 0 0 0 1\n2 1 0 0 0", None, "5 cells, but there are 3 rows"),
         ("0 1 1 0", None, "notation='grid' or notation='columns'"),
         ("n = 8\n1 3 0 2", None, "line 1: 'n = 8' does not fit the 4x4"),
-        ("1 3 0 2\nThat solves 8 queens", None, "line 2: .* does not fit the 4x4"),
+        ("1 3 0 2\nThat solves 8-queens", None, "line 2: .* does not fit the 4x4"),
         ("0\nsolutions", None, "could be a count"),
         ("Queens: 3\n1\n0\n2", None, "line 1: .* could be part of the board"),
-        ("Start from a1 and c2\ne3", 8, "line 1: 'start'"),
+        ("Start from a1 and c2\ne3", 8, "line 1: .* could be part of the board"),
+        ("Start from a1\n1 3 0 2", None, "line 1: .* could be part of the board; .* put // before"),
+        ("isBlocked = [1, 3, 0, 2]", None, "only a grid or a CSPLib file"),
+        ("row,col,note\n0,1,seen\n1,3,blocked\n2,0,seen", 4, "line 3: .* is not a .* pair"),
+        ("row,col,kind\n0,1,queen\n1,3,wall", 4, "line 2: 'queen' is not a column"),
+        # A line with the shape of a row is never dropped.
+        (f"# 0 1 0 0\n{MATRIX.replace(',', ' ')}", None, "line 2: this row has 4 cells, where 5"),
+        ("# 0 0 0\n# 0 0 0\n# 0 0 0\n0 0 0", None, "line 4: this row has 3 cells"),
+        # Lines that are each a whole board are never joined.
+        ("[1 3 0 2\n 2 0 3 1]", None, "each line in these brackets could be a whole board"),
+        ("[b4, d3, a2, c1,\n c4, a3, d2, b1]", 4, "each line in these brackets could be a whole board"),
+        ("[2] [4] [1] [3]\n[3] [1]", None, "one board or several"),
+        ("b4 d3 a2 c1\nc4", 4, "one board or several"),
+        # Guesses that are not made
+        (",Q,,\n,,,Q\nQ,,,\n,,Q,\n,,,", None, "write . in each empty square"),
+        ("\tQ\n\t\t\tQ\nQ\n\t\tQ", None, "write . in each empty square"),
+        (",1,,\n,,,\n,,,", None, "write . in each empty square"),
+        ("It is [1, 3, 0, 2].", None, "'it' .* leave only the board"),
+        ("(1, 3, 0, 2) is a solution", None, "'is' .* leave only the board"),
+        ("2 4 1 3\n1 1 2 3", None, "line 2: .*base=0 or base=1"),
+        ('{\n"queens": [1, 3, 0, 2]', None, "never closed"),
         ("Queen at 12,200\n(0, 1) (5, 7) (9, 9)", 300, "line 1: .* could be part of the board"),
         ("Blocked\n(0, 1) (5, 7) (3, 3)", 8, "line 1: .* could be part of the board"),
         ("blocked = [(0, 1), (2, 2), (3, 0)]", 4, "only a grid or a CSPLib file"),
-        ("queen(0,1) wall(2,2)", 4, "'wall' may not be a piece"),
+        ("queen(0,1) wall(2,2)", 4, "'wall'.* leave only the atoms of the pieces"),
         ("x,y\n1,0\n3,1\n0,2\n2,3", None, "name them row and column"),
         ("(0, 1) (1, 3) (2, 0)", None, "how large the board is"),
         ("(1, 1) (2, 3) (3, 5)", 8, "base=0 or base=1"),
@@ -179,7 +210,7 @@ def test_edge_cases(text, options, board):
         ("row,col\n0,\n1,\n2,", None, "line 2: '0' is not a .* pair"),
         (",Q,,\n,,,Q", None, "4 cells, but there are 2 rows"),
         ("0\n1\n3\n0\n2", None, "header that pandas writes"),
-        ("4 0 0 2", None, "if 0 marks an empty row, give base=1"),
+        ("4 0 0 2", None, "if 0 is an empty row, give base=1"),
         (",Q,,\n,,,\n,,,", None, "line 1"),
         ("n = 3\nnumdiags = 2\ndiags = [[1, 1]]", None, "lists only 1"),
         ("n = 3\nnumdiags = 1\ndiags = [[5, 1]]", None, "line 3: .* no diagonal"),
@@ -190,9 +221,9 @@ def test_edge_cases(text, options, board):
         ("1 3 0 2", 5, "4x4, but n is given as 5"),
         ("[1, 3, 0", None, "never closed"),
         ("1Q2/3Q/Q2/2Q1", None, "'q2' is not 4 squares"),
-        ("1K/2", None, "'k' in the FEN"),
+        ("1K/2", None, "'1k' is no rank of a FEN"),
         ("letting n = 3\nletting blocks = [[0,1]]", None, "line 2: .* counts from 1"),
-        ("letting n = 3\nletting init = [[0,1],\n[1,2]", None, "line 3: .*cut short"),
+        ("letting n = 3\nletting init = [[0,1],\n[1,2]", None, "line 2: .*cut short"),
         ("letting n = 2000000", None, "limit"),
         pytest.param("0 " * 1_000_001, None, "limit", id="too many columns"),
     ],
@@ -212,6 +243,8 @@ OTHER = Board.from_columns([2, 0, 3, 1])
         *("1\n3\n0\n2\n\n2\n0\n3\n1", ",0,1,2,3\n0,1,3,0,2\n1,2,0,3,1", "[array([1, 3, 0, 2]), array([2, 0, 3, 1])]"),
         *("4x4\nb4 d3 a2 c1\nc4 a3 d2 b1", "0 1\n1 3\n2 0\n3 2\n\n0 2\n1 0\n2 3\n3 1"),
         "Answer: 1\nq(1,2) q(2,4) q(3,1) q(4,3)\nAnswer: 2\nq(1,3) q(2,1) q(3,4) q(4,2)\nSATISFIABLE",
+        *("[2] [4] [1] [3]\n[3] [1] [4] [2]", "[[2], [4], [1], [3],\n[3], [1], [4], [2]]", '["1 3 0 2", "2 0 3 1"]'),
+        *('4x4\n["b4 d3 a2 c1", "c4 a3 d2 b1"]', "4x4\n[b4 d3 a2 c1] [c4 a3 d2 b1]", "# 1\n1 3 0 2\n# 2\n2 0 3 1 # 2"),
         f"{FOUR}\n-------\n{OTHER}",
         f"{FOUR}\n\n{OTHER}".replace("\n", "\n\n"),
         str([FOUR.rows(), OTHER.rows()]),
@@ -219,6 +252,12 @@ OTHER = Board.from_columns([2, 0, 3, 1])
 )
 def test_several_boards(text):
     assert Board.parse_all(text) == [FOUR, OTHER]
+
+
+def test_a_label_before_a_long_line_of_squares():
+    names = [f"{letter}{rank}" for letter in "abcdefghijklmnop" for rank in range(1, 27)]
+    for label in ("Queens:", "Queens: ", "Queens:  ", "Queens:   "):
+        assert len(Board.parse(label + " ".join(names), n=26).squares) == len(names)
 
 
 def test_a_title_gives_the_size_of_the_boards_below_it():
@@ -231,8 +270,9 @@ def test_a_title_gives_the_size_of_the_boards_below_it():
         Board.parse_all("n=4\n1 3 0 2\nNext\n0 2 4 1 3")
 
 
-def test_a_list_that_does_not_show_its_base_takes_that_of_the_others():
-    assert Board.parse_all("2 4 1 3\n1 1 2 3")[1].columns() == [0, 0, 1, 2]
+@pytest.mark.parametrize("text", ['["1 3 0 2", "0 2 4 1 3"]', "1\n3\n0\n2\n\n0\n2\n4\n1\n3", "[1 3 0 2; 0 2 4 1 3]"])
+def test_boards_of_different_sizes_are_not_joined(text):
+    assert Board.parse_all(text) == [FOUR, Board.from_columns([0, 2, 4, 1, 3])]
 
 
 @pytest.mark.parametrize(
@@ -242,10 +282,9 @@ def test_a_list_that_does_not_show_its_base_takes_that_of_the_others():
         (GRID.replace(".", "x"), "blocked_mark="),
         ("(0, 1) (1, 2) (2, 0)", "how large"),
         ("0 0 0 0", "notation="),
-        (",Q,\n,,Q\nQ,,\n,,", "line 1"),
     ],
 )
-def test_a_board_to_complete_shows_neither_its_marks_nor_its_size(text, message):
+def test_a_board_to_complete_shows_neither_its_symbols_nor_its_size(text, message):
     Board.parse(text)
     with pytest.raises(ValueError, match=message):
         Board.parse(text, partial=True)

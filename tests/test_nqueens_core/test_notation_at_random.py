@@ -20,29 +20,35 @@ BELOW = [
 ]
 # No reader is bound to take these, but none may be misled by them.
 AWKWARD = ["n = {m}", "{m} queens", "7", "Also a1", "Moved (0, 1)", "Queen: 2", "0 0 0 oops", "and . Q . ."]
+SPELLED = [("True", "False"), ("1.0", "0.0"), ("1.0", "NaN")]
 
 
-def table(rng, n, squares):
-    piece, empty = rng.choice(["Q.", "Q_", "R-", "10", "♛·", "X.", "*-", "xo", "Q*", ("Q", ""), ("1", "")])
-    separator = rng.choice([",", ";", "\t", *([" ", "", " | ", ", "] if empty else [])])
-    rows = [[piece if (r, c) in squares else empty for c in range(n)] for r in range(n)]
-    if n > 2 and (labels := rng.choice([None, range(n), range(1, n + 1), range(n, 0, -1)])):
-        rows = [[f"{label}{' ' * (not separator)}", *row] for label, row in zip(labels, rows, strict=True)]
+def table(rng, n, squares, blocked=()):
+    piece, empty = rng.choice(["Q.", "Q_", "R-", "10", "♛·", "X.", "*-", "xo", "Q*", ("Q", ""), ("1", ""), *SPELLED])
+    is_spelled, block = len(piece) > 1, rng.choice("###B")
+    separator = rng.choice([",", ";", "\t", *([" ", " | ", ", "] if empty else []), *[""] * (len(empty) == 1)])
+    rows = [[piece if (r, c) in squares else block if (r, c) in blocked else empty for c in range(n)] for r in range(n)]
+    if n > 2 and (labels := rng.choice([None, None, range(n), range(1, n + 1), range(n, 0, -1)])):
+        gap, on_the_right = " " * (not separator), empty and rng.random() < 0.3
+        for label, row in zip(labels, rows, strict=True):
+            row.insert(n if on_the_right else 0, f"{gap}{label}{gap}")
     if n > 2 and separator and (header := rng.choice([None, range(n), ascii_lowercase[:n]])):
         rows.insert(rng.choice([0, n]), [""] * (len(rows[0]) - n) + list(map(str, header)))
-    marks = {} if (piece in "QR1♛" and empty != "*") or len(squares) == n > 2 else {"piece_mark": piece}
-    return "\n".join(map(separator.join, rows)), marks | ({"empty_mark": empty} if marks and empty else {})
+    is_known = is_spelled or (piece in "QR1♛" and empty != "*")
+    options = {} if is_known or (len(squares) == n > 2 and not blocked) else {"piece_mark": piece, "empty_mark": empty}
+    return "\n".join(map(separator.join, rows)), options | ({"blocked_mark": block} if blocked and block != "#" else {})
 
 
-def nested(rng, n, squares):
-    matrix = [[int((r, c) in squares) for c in range(n)] for r in range(n)]
-    strings = ["".join(".Q"[cell] for cell in row) for row in matrix]
+def nested(rng, n, squares, blocked=()):
+    matrix = [["#" if (r, c) in blocked else int((r, c) in squares) for c in range(n)] for r in range(n)]
+    strings = ["".join({0: ".", 1: "Q"}.get(cell, cell) for cell in row) for row in matrix]
     text = json.dumps(rng.choice([matrix, strings]), indent=rng.choice([None, 1]))
     return rng.choice(["{}", "board = {}", "array({})"]).format(text), {}
 
 
-def one_line(rng, n, squares):
-    return " ".join(str(int(square in squares)) for square in product(range(n), repeat=2)), {"n": n}
+def one_line(rng, n, squares, blocked=()):
+    cells = ["#" if square in blocked else str(int(square in squares)) for square in product(range(n), repeat=2)]
+    return " ".join(cells), {"n": n}
 
 
 def columns(rng, n, squares):
@@ -86,7 +92,8 @@ def csplib(rng, n, squares):
     return f"letting n = {n}\nletting init = {[list(square) for square in squares]}", {}
 
 
-WRITERS = [table, nested, one_line, columns, pairs, fen, chess, csplib]
+GRIDS = [table, nested, one_line]
+WRITERS = [*GRIDS, columns, pairs, fen, chess, csplib]
 
 
 def random_squares(rng, n):
@@ -101,12 +108,27 @@ def random_squares(rng, n):
     )
 
 
+def random_blocks(rng, n, squares):
+    """Often whole rows or the first column, where a # looks most like a comment."""
+    free = [square for square in product(range(n), repeat=2) if square not in squares]
+    share, row = rng.random(), rng.randrange(n)
+    return rng.choice(
+        [
+            [],
+            [square for square in free if rng.random() < share],
+            [(r, c) for r, c in free if c == 0 and r != row],
+            [(r, c) for r, c in free if r == row],
+        ]
+    )
+
+
 def outcomes(seed, count):
     rng = random.Random(seed)
     for _ in range(count):
         n, write, is_awkward = rng.randint(2, 12), rng.choice(WRITERS), rng.random() < 0.25
         squares = random_squares(rng, n)
-        text, options = write(rng, n, squares)
+        blocked = random_blocks(rng, n, squares) if write in GRIDS else []
+        text, options = write(rng, n, squares, blocked) if blocked else write(rng, n, squares)
         above, below = rng.sample(ABOVE, rng.randrange(3)), rng.sample(BELOW, rng.randrange(3))
         if is_awkward and (write is not pairs or options):  # a title may rightly give the size of pairs
             rng.choice([above, below]).append(f"Note\n{rng.choice(AWKWARD)}\nEnd")
@@ -114,17 +136,18 @@ def outcomes(seed, count):
         text = rng.choice([str, str.upper, str.lower])("\n".join([*above, text, *below]))
         text = text.replace("\n", rng.choice(["\n", "\r\n", "\n\n"]))
         try:
-            outcome = "same" if Board.parse(text, **options) == Board(n, squares) else "another"
+            outcome = "same" if Board.parse(text, **options) == Board(n, squares, blocked=blocked) else "another"
         except ValueError as error:
             outcome = "excused" if is_awkward else f"refused: {error}"
-        yield write, outcome, (text, options)
+        yield (write.__name__, bool(blocked)), outcome, (text, options)
 
 
 def test_a_board_comes_back_the_same_or_is_refused():
     read, refused = Counter(), Counter()
-    for write, outcome, case in outcomes(seed=11, count=3000):
+    for style, outcome, case in outcomes(seed=11, count=3000):
         assert outcome != "another", case
-        read[write] += outcome == "same"
-        refused[write] += outcome.startswith("refused")
-    for write in WRITERS:  # or a reader that refused everything would pass
-        assert read[write] > 10 * refused[write], write.__name__
+        read[style] += outcome == "same"
+        refused[style] += outcome.startswith("refused")
+    assert len(read) == len(WRITERS) + len(GRIDS)
+    for style in read:  # or a reader that refused everything would pass
+        assert read[style] > 10 * refused[style], style

@@ -12,6 +12,7 @@ from nqueens_core.errors import InputError
 
 BOARDS = FIXTURES / "boards"
 SIX, SIX_MIRRORED = Board.from_columns([1, 3, 5, 0, 2, 4]), Board.from_columns([4, 2, 0, 5, 3, 1])
+FOUR = Board.from_columns([1, 3, 0, 2])
 
 
 def parsed(*arguments):
@@ -49,12 +50,15 @@ def judged(tmp_path, capsys):
         ("dataframe.csv", [SIX], "matrix", 0),
         ("grid-then-a-total.txt", [SIX], "grid", 0),
         ("labelled-grid.txt", [SIX], "grid", 0),
-        ("matrix-on-one-line.txt", [Board.from_columns([1, 3, 0, 2])], "matrix", 0),
+        ("label-with-block-in-it.txt", [FOUR], "columns", 0),
+        ("matrix-on-one-line.txt", [FOUR], "matrix", 0),
         ("numpy-repr.txt", [SIX], "matrix", 0),
+        ("pairs-with-a-note-column.csv", [SIX], "pairs", 0),
         ("pairs.json", [SIX], "pairs", 0),
         ("row-and-column.csv", [SIX], "pairs", 0),
         ("stars-for-queens.txt", [SIX], "grid", 0),
         ("three-lists.txt", [SIX, Board.from_columns(range(6)), SIX_MIRRORED], "columns", 1),
+        ("title-with-a-model-name.txt", [FOUR], "columns", 0),
         ("two-boards.json", [SIX, SIX_MIRRORED], "grid", 0),
         ("two-grids.txt", [SIX, SIX_MIRRORED], "grid", 0),
     ],
@@ -70,6 +74,9 @@ def test_what_other_programs_print(name, boards, notation, exit_code, capsys):
     ("name", "cause"),
     [
         ("atoms-then-count.txt", "line 2: '1' is not a .* pair"),
+        ("dataframe-without-index.csv", "line 1: .* could be the header .* --notation columns"),
+        ("ellipsis-between-lists.txt", r"line 2: '\.\.\.' stands alone"),
+        ("matrix-with-na.csv", "line 1: 'n/a' does not belong"),
         ("message-then-zero.txt", "line 2: .* could be a count.* --n 1"),
         ("title-gives-size.txt", "'n = 8' does not fit the 6x6"),
     ],
@@ -94,7 +101,28 @@ def test_boards_to_complete(name, arguments, squares, completions):
     assert len(oracle.solutions(8, given=board.squares)) == completions
 
 
-def test_a_strange_mark_on_a_board_to_complete_needs_an_option():
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("bracketed-numbers.txt", ["--base", 1]),
+        ("squares-as-json-strings.json", ["--n", 6]),
+        ("squares-numbered.txt", ["--n", 6]),
+    ],
+)
+def test_whole_boards_are_never_joined(name, arguments):
+    options = parsed(BOARDS / name, *arguments)
+    boards = [board for board, _ in board_input.read_boards(options.file, options)]
+    assert sorted(board.columns() for board in boards) == oracle.solutions(6)
+    assert check.execute(options) == 0
+
+
+def test_rows_that_start_with_a_blocked_square_are_no_comments():
+    path = BOARDS / "blocks-among-zeros.txt"
+    assert to_complete(path) == Board(5, blocked=[(row, 0) for row in range(4)])
+    assert nqueens("solve", "--count", "--board", path).stdout == "2\n"
+
+
+def test_a_strange_symbol_on_a_board_to_complete_needs_an_option():
     stars = BOARDS / "stars-for-queens.txt"
     with pytest.raises(InputError, match=r"'\*' could be .* --piece-mark, --empty-mark or --blocked-mark"):
         to_complete(stars)
