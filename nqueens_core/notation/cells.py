@@ -63,7 +63,7 @@ def _cells(text: str) -> list[str]:
 
 def has_row_shape(text: str) -> bool:
     """Could the line be a row of a grid, with or without a label at its end?"""
-    cells = _cells(_LAST_LABEL.sub("", text.lower()))
+    cells = _cells(_LAST_LABEL.sub("", text[:LARGEST_BOARD].lower()))  # a longer row is refused later
     return len(cells) in (1, len(symbols_of(cells))) and set(symbols_of(cells)).isdisjoint("23456789()[]:")
 
 
@@ -81,8 +81,7 @@ def _groups(line: int, text: str, cells: list[str], hints: Hints) -> list[list[s
             groups = [_cells(part.strip()) for part in group_break.split(text.strip(" ,;\n"), len(cells))]
             if min(map(len, groups)) > 1 and sum(map(len, groups)) <= len(cells):
                 return groups
-    parts = text.strip().split("\n")
-    if len(parts) > 1 and all(is_whole_board(_words(part), hints.n) for part in parts):
+    if "\n" in text.strip() and all(is_whole_board(_words(part), hints.n) for part in text.strip().split("\n")):
         raise error(line, "each line in these brackets could be a whole board; put each board in brackets, on one line")
     return [cells]
 

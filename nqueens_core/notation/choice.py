@@ -102,8 +102,9 @@ def _check_all_are_lists(rows: list[Row], table: Table, hints: Hints) -> None:
         raise error(lone[0].line, f"{quoted(lone[0].cells[0])} stands alone among longer rows; {SKIP_ADVICE}")
     (line, first), advice = rows[0], f"if so delete it, and if not give {hints.option('notation', 'columns')}"
     is_csv = not table.nested and re.search(r"[,;\t]\S", table.rows[0].text)
-    is_over_a_list = first == ["0"] and len(rows) > 4 and numbers.is_permutation([row.cells[0] for row in rows[1:]])
-    if (is_csv and cells.is_header(rows[0], sum(map(bool, first)))) or (is_over_a_list and hints.n != len(rows)):
+    below = [row.cells[0] for row in lone[1:]] if first == ["0"] and hints.n != len(rows) else []
+    is_over_a_list = len(below) > 3 and "0" in below and numbers.is_permutation(below)
+    if is_over_a_list or (is_csv and cells.is_header(rows[0], sum(map(bool, first)))):
         raise error(line, f"this line could be the header that pandas writes; {advice}")
     if cells.has_index(rows) and all(numbers.is_permutation(row.cells[1:]) for row in rows):
         raise error(line, f"the first column could be numbering the lists; {advice}")

@@ -20,8 +20,7 @@ _SQUARE = re.compile(r"\b[a-z]{1,3}[0-9]+\b(?![.:=][0-9\s]|:$)")
 
 # A grid with a row missing is no grid. These notations would just lose a piece, so less is enough for doubt.
 _STRAY_PIECE = {
-    "squares": BLOCKING,
-    "pairs": re.compile(rf"(?i:(?:queen|rook|piece|square|\bat\b).*\d[\s,;]+\d|\brow\W+\d)|{BLOCKING.pattern}"),
+    "pairs": re.compile(r"(?i)(?:queen|rook|piece|square|\bat\b).*\d[\s,;]+\d|\brow\W+\d|\d\"?[,;\t]+\"?[a-z]"),
     "columns, one a line": re.compile(r"(?i)^\d+\s|[:=]\s*\d+$|^\W*row\W*$"),
 }
 
@@ -36,7 +35,8 @@ def _check_holds_no_piece(title: Line, reading: Reading, hints: Hints) -> None:
     """A word such as M1 is a square only beside a board that has that square."""
     n, stray, text = reading.position.n, _STRAY_PIECE.get(reading.notation), _SIZE.sub("", title.text)
     names_a_square = any(square_named(word, n) for word in _SQUARE.findall(text.lower()))
-    if names_a_square or (stray and stray.search(text) and not _TOTAL.search(text)):
+    could_be_blocks = reading.notation in ("pairs", "squares") and BLOCKING.search(text) and not _TOTAL.search(text)
+    if names_a_square or could_be_blocks or (stray and stray.search(text) and not _TOTAL.search(text)):
         raise error(title.number, f"{quoted(title.text)} could be part of the board; {SKIP_ADVICE}")
     if n == 1 and reading.notation == "columns" and hints.n != 1:
         advice = f"if it is a 1x1 board, give {hints.option('n', 1)}"

@@ -122,6 +122,8 @@ def test_the_same_eight_queens():
         ),
         ("#kk\n...\n...", {"piece_mark": "k"}, Board(3, [(0, 1), (0, 2)], blocked=[(0, 0)])),
         ("letting n = 2\n$ 1 0\nletting init = []", {}, Board(2)),
+        ('row,col,note\n0,1,a\n"2","120","seen"\n3,140,seen', {"n": 200}, Board(200, [(0, 1), (2, 120), (3, 140)])),
+        ("0\n1\n2\n3\n4", {}, Board.from_columns(range(5))),
         ("#", {}, Board(1, blocked=[(0, 0)])),
         ("n = 1\n0", {}, Board(1, [(0, 0)])),
         ("8x8\nb4", {}, Board(8, [(4, 1)])),
@@ -179,6 +181,7 @@ def test_edge_cases(text, options, board):
         ("Start from a1\n1 3 0 2", None, "line 1: .* could be part of the board; .* put // before"),
         ("isBlocked = [1, 3, 0, 2]", None, "only a grid or a CSPLib file"),
         ("row,col,note\n0,1,seen\n1,3,blocked\n2,0,seen", 4, "line 3: .* is not a .* pair"),
+        ("row,col,note\n0,1,seen\n1,3,seen\n2,,seen", 4, "line 4: .* could be part of the board"),
         ("row,col,kind\n0,1,queen\n1,3,wall", 4, "line 2: 'queen' is not a column"),
         # A line with the shape of a row is never dropped.
         (f"# 0 1 0 0\n{MATRIX.replace(',', ' ')}", None, "line 2: this row has 4 cells, where 5"),
