@@ -36,10 +36,28 @@ def test_the_size_is_given_either_way(written, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("text", "arguments", "piece"),
+    [
+        (". R .\n. . #\n. . .", "", "rook"),
+        ("A quick puzzle\n.r.\n...\n...", "", "rook"),
+        (". ♜ .\n. . .\n. . .", "", "rook"),
+        ("1R1/3/3", "", "rook"),
+        (". R .\n. . .\n. . .", "--piece queen", "queen"),
+        ("# r is the row\n. Q .\n. . .\n. . .", "", "queen"),
+        ("r = [1, -1, -1]", "", "queen"),
+    ],
+)
+def test_the_piece_is_the_one_that_is_drawn_unless_it_is_named(written, tmp_path, text, arguments, piece):
+    (tmp_path / "board.txt").write_text(text, encoding="utf-8")
+    assert written(f"--board board.txt {arguments}") == page(Board.parse(text, partial=True), piece)
+
+
+@pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         ("", "give a size"),
         ("4 --n 5", "both 4 and 5"),
+        ("4 --n 5 --board large.txt", "both 4 and 5"),
         ("--n 0", "size 0"),
         ("--board large.txt", "limit of 32"),
         ("--board absent.txt", "cannot read"),
