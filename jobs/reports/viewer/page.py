@@ -12,7 +12,19 @@ from nqueens_core.position import BLOCKED, EMPTY, LETTERS
 LARGEST_VIEW = 32  # the scripts keep a row in the bits of one 32-bit number
 
 # They share one scope, and each uses only those before it.
-SCRIPTS = ("words", "board", "search", "breadth_first", "notation", "address", "session", "board_view", "panels", "app")
+SCRIPTS = (
+    "words",
+    "board",
+    "puzzle",
+    "search",
+    "breadth_first",
+    "notation",
+    "address",
+    "session",
+    "board_view",
+    "panels",
+    "app",
+)
 
 
 def _source(name: str) -> str:
@@ -28,7 +40,7 @@ def page(board: Board, piece: str) -> str:
         "LARGEST_VIEW": LARGEST_VIEW,
         "MOST_ATTACKS_DRAWN": MOST_ATTACKS_DRAWN,
         "OUTLINES": OUTLINES,
-        "MARKS": {**LETTERS, "empty": EMPTY, "blocked": BLOCKED},
+        "SYMBOLS": {**LETTERS, "empty": EMPTY, "blocked": BLOCKED},
     }
     script = [f"const {name} = {json.dumps(value)};" for name, value in constants.items()]
     script += [_source(f"scripts/{name}.js") for name in SCRIPTS]

@@ -7,32 +7,36 @@ const settings = () => ({
   stepsASecond: 2 ** $("speed").valueAsNumber,
   pauseAtSolutions: $("pause-at-solutions").checked,
 });
-const saveAddress = () => keepInAddress(session.state.board, session.steps);
+const saveAddress = () => keepInAddress(session.state.board, session.state.steps);
 
 function drawControls() {
-  const { board, canSearch, isSearching, shown } = session.state;
+  const { board, canSearch, isSearching, isRestoring, isOffPuzzle, shown } = session.state;
   const usable = {
     play: canSearch,
-    step: canSearch,
-    skip: canSearch,
+    step: canSearch && !isRestoring,
+    skip: canSearch && !isRestoring,
     undo: session.past.length > 0,
     redo: session.future.length > 0,
-    clear: shown.pieces.length + board.blocked.length > 0,
+    clear: shown.pieces.length > session.locked.pieces.length,
+    unblock: board.blocked.length > session.locked.blocked.length,
     keep: isSearching,
     end: isSearching,
+    back: addressOf(board, session.state.steps) !== addressOf(START, 0) || !session.isLocked,
+    lock: !isOffPuzzle,
   };
   // Unlike `disabled`, this leaves the keyboard's focus where it is.
   for (const [id, isUsable] of Object.entries(usable)) $(id).ariaDisabled = !isUsable;
   setText("play", session.activity ? "Pause" : "Play");
-  setText("clear", shown.pieces.length === 0 && board.blocked.length > 0 ? "Unblock all" : "Clear");
+  $("lock").checked = session.isLocked;
   setText("text", gridText(shown));
   $("pace").textContent = $("speed").ariaValueText = `${several(settings().stepsASecond, "step")} a second`;
   $("rook-option").hidden = board.piece !== "rook";
 }
 
-// Text that is left alone keeps its selection.
-function setText(id, text) {
-  if ($(id).textContent !== text) $(id).textContent = text;
+// Apart from `draw`, which would undo a choice that is being made while the search plays.
+function drawMenus() {
+  $("size").value = session.state.board.n;
+  $("piece").value = session.state.board.piece;
 }
 
 function draw() {
@@ -43,13 +47,25 @@ function draw() {
   if (!session.activity) saveAddress();
 }
 
-// Wraps something that the user does: the last messages go, and the page is drawn afterwards.
+// Says what an action took off the board. `button` reverses the action.
+function reportLosses(before, after, button) {
+  const { pieces, blocked } = missingFrom(after, before);
+  const losses = [[pieces.length, before.piece], [blocked.length, "blocked square"]].filter(([count]) => count > 0);
+  if (losses.length === 0) return;
+  const them = pieces.length + blocked.length === 1 ? "it" : "them";
+  $("notice").textContent = `Removed ${losses.map((loss) => several(...loss)).join(" and ")}. ${button} brings ${them} back.`;
+}
+
+// Wraps all that the user does. The last messages go, a refusal or a loss is reported, and the page is drawn.
 function action(work) {
   return (argument) => {
     for (const id of ["notice", "copied", "loaded"]) $(id).textContent = "";
-    work(argument);
-    $("size").value = session.state.board.n;
-    $("piece").value = session.state.board.piece;
+    const { state } = session;
+    const before = state.shown;
+    explainFaults("notice", "Not changed", () => work(argument));
+    // A step of the search stays in the same state, so a piece that it takes back is no loss.
+    if (session.state !== state) reportLosses(before, session.state.shown, session.future.at(-1) === state ? "Redo" : "Undo");
+    drawMenus();
     draw();
   };
 }
@@ -60,38 +76,43 @@ function explainFaults(id, opening, read) {
     read();
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    $(id).className = "bad";
     $(id).textContent = `${opening}: ${error.message}`;
   }
 }
 
 function chooseSquare(square) {
-  const { board, isSearching } = session.state;
+  const { board, isSearching, isRestoring } = session.state;
   if (isSearching) {
-    session.pause();
-    $("notice").textContent = "The search is paused. To move pieces, choose “Edit this board” or “End search”.";
+    if (!isRestoring) session.pause();
+    const doing = isRestoring ? "being restored" : "paused";
+    $("notice").textContent = `The search is ${doing}. To move pieces, choose “Edit this board” or “End search”.`;
   } else if ($("blocking").checked) {
     session.edit(toggled(board, "blocked", square));
-  } else if (includes(board.blocked, square)) {
+  } else if (includes(except(board.blocked, session.locked.blocked), square)) {
     $("notice").textContent = "That square is blocked. To open it, tick “Block squares” and choose it again.";
   } else {
     session.edit(toggled(board, "pieces", square));
   }
 }
 
-function clear() {
-  const { shown } = session.state;
-  session.edit({ ...shown, pieces: [], blocked: shown.pieces.length ? shown.blocked : [] });
+// For Play, Step and Next solution, which begin a new search once the last one has finished.
+function searching(work) {
+  return () => {
+    if (session.state.search?.finished) $("notice").textContent = "The search had finished, so it has started again.";
+    work();
+  };
 }
 
 function loadPasted() {
+  $("loaded").className = "bad";
   explainFaults("loaded", "Not loaded", () => {
     const base = $("base").value === "" ? null : Number($("base").value);
     const { board, notation } = readBoard($("pasted").value, session.state.board.piece, base);
-    session.edit(board);
+    session.edit(withGivens(board, session.locked));
     $("loaded").className = "good";
-    $("loaded").textContent = `Read as ${notation}: ${several(board.pieces.length, board.piece)} on ${board.n} × ${board.n}.`;
-    $("diagram").scrollIntoView({ block: "nearest" });
+    const read = `Read as ${notation}: ${several(board.pieces.length, board.piece)} on ${board.n} × ${board.n}.`;
+    $("loaded").textContent = session.isLocked ? `${read} The puzzle's givens stay.` : read;
+    scrollTo(0, 0); // to the board, its verdict and the notice
   });
 }
 
@@ -109,14 +130,16 @@ function copyText() {
 }
 
 const BUTTONS = {
-  play: () => (session.activity ? session.pause() : session.play(settings)),
-  step: () => session.step(),
-  skip: () => session.skip(),
+  play: searching(() => (session.activity ? session.pause() : session.play(settings))),
+  step: searching(() => session.step()),
+  skip: searching(() => session.skip()),
   undo: () => session.undo(),
   redo: () => session.redo(),
   keep: () => session.edit(session.state.shown),
   end: () => session.edit(session.state.board),
-  clear,
+  clear: () => session.edit({ ...session.state.board, pieces: session.locked.pieces }),
+  unblock: () => session.edit({ ...session.state.board, blocked: session.locked.blocked }),
+  back: () => session.backToPuzzle(),
   load: loadPasted,
   copy: copyText,
   print: () => print(),
@@ -127,6 +150,8 @@ for (const [id, work] of Object.entries(BUTTONS)) {
 $("size").append(...range(LARGEST_VIEW).map((i) => new Option(i + 1)));
 $("size").onchange = action(() => session.resize(Number($("size").value)));
 $("piece").onchange = action(() => session.edit({ ...session.state.board, piece: $("piece").value }));
+$("lock").onchange = action(() => (session.wantsLock = $("lock").checked));
+$("puzzle").hidden = !IS_PUZZLE;
 $("speed").oninput = draw;
 $("most-held").textContent = number(MOST_HELD);
 
@@ -140,7 +165,7 @@ addEventListener("hashchange", action((event) => loadAddress(event.newURL)));
 // Browsers limit how often an address may change, so a running search is not saved at every step.
 setInterval(saveAddress, 1000);
 
-action(() => {
-  loadAddress(location.href);
-  session.past = [];
-})();
+loadAddress(location.href);
+session.past = [];
+drawMenus();
+draw();

@@ -2,7 +2,7 @@
 
 const sameSquare = (a, b) => a[0] === b[0] && a[1] === b[1];
 const includes = (squares, square) => squares.some((other) => sameSquare(square, other));
-const without = (squares, square) => squares.filter((other) => !sameSquare(square, other));
+const except = (squares, others) => squares.filter((square) => !includes(others, square));
 const isOnBoard = (n, square) => square.every((index) => index >= 0 && index < n);
 
 function attack(piece, [row, column], [otherRow, otherColumn]) {
@@ -16,8 +16,13 @@ function attackingPairs({ piece, pieces }) {
 
 // Empties the square, or else adds it to the list named by `kind`: "pieces" or "blocked".
 function toggled(board, kind, square) {
-  const emptied = { ...board, pieces: without(board.pieces, square), blocked: without(board.blocked, square) };
+  const emptied = { ...board, pieces: except(board.pieces, [square]), blocked: except(board.blocked, [square]) };
   return includes(board[kind], square) ? emptied : { ...emptied, [kind]: [...emptied[kind], square] };
+}
+
+// The pieces and blocked squares that `other` has and `board` has not.
+function missingFrom(board, other) {
+  return { pieces: except(other.pieces, board.pieces), blocked: except(other.blocked, board.blocked) };
 }
 
 function resized(board, n) {
@@ -32,7 +37,7 @@ function checked(board) {
   if (!Object.hasOwn(OUTLINES, piece)) throw new InputError(`the piece must be queen or rook, not ${quoted(piece)}.`);
   const seen = new Set();
   for (const square of [...pieces, ...blocked]) {
-    const name = `row ${square[0]}, column ${square[1]}`;
+    const name = squareName(square);
     if (!isOnBoard(n, square)) throw new InputError(`${name} is off the ${n} × ${n} board.`);
     if (seen.has(name)) throw new InputError(`${name} is given twice.`);
     seen.add(name);

@@ -2,6 +2,11 @@
 
 const $ = (id) => document.getElementById(id);
 
+// Text that is left alone keeps its selection, and a screen reader does not read it out again.
+function setText(id, text) {
+  if ($(id).textContent !== text) $(id).textContent = text;
+}
+
 const CROSS = "M.3 .3L.7 .7M.7 .3L.3 .7";
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const MOST_NUMBERS_ON_A_SMALL_BOARD = 20;
@@ -31,30 +36,32 @@ class BoardView {
     };
   }
 
-  draw({ board, search, pairs, isSolution }) {
+  draw({ board, search, pairs, isSolution, isOffPuzzle }) {
     if (board.n !== this.#n) this.#build(board.n);
     const contents = [];
-    const mark = (squares, classes, label, outline) => {
+    const fill = (squares, classes, label, outline) => {
       for (const square of squares) contents[this.#index(square)] = { classes, label, outline };
     };
     const { piece } = board;
-    mark(board.blocked, "blocked", "blocked", CROSS);
-    mark(board.pieces, "occupied", piece, OUTLINES[piece]);
-    mark(pairs.flat(), "occupied attacked", `${piece}, attacked`, OUTLINES[piece]);
-    mark(search?.pieces ?? [], "occupied added", `${piece}, placed by the search`, OUTLINES[piece]);
+    fill(board.blocked, "blocked", "blocked", CROSS);
+    fill(board.pieces, "occupied", piece, OUTLINES[piece]);
+    fill(pairs.flat(), "occupied attacked", `${piece}, attacked`, OUTLINES[piece]);
+    fill(search?.pieces ?? [], "occupied added", `${piece}, placed by the search`, OUTLINES[piece]);
+    const givens = new Set(isOffPuzzle ? [] : [...START.pieces, ...START.blocked].map((square) => this.#index(square)));
 
     this.#cells.forEach((cell, index) => {
       const { classes = "", label = "empty", outline = "" } = contents[index] ?? {};
       const [row, column] = this.#square(index);
-      const fullLabel = `row ${row}, column ${column}: ${label}`;
+      const fullLabel = `${squareName([row, column])}: ${givens.has(index) ? "given, " : ""}${label}`;
       if (cell.ariaLabel === fullLabel) return;
       cell.ariaLabel = fullLabel;
       cell.className = `square ${(row + column) % 2 ? "dark" : ""} ${classes}`;
+      cell.classList.toggle("given", givens.has(index));
       cell.querySelector("path").setAttribute("d", outline);
     });
     const line = ([[r, c], [s, d]]) => `<path d="M${c}.5 ${r}.5L${d}.5 ${s}.5"/>`;
     $("attacks").innerHTML = pairs.slice(0, MOST_ATTACKS_DRAWN).map(line).join("");
-    $("frame").classList.toggle("solved", isSolution || Boolean(search?.atSolution));
+    $("frame").classList.toggle("solved", isSolution);
   }
 
   #index([row, column]) {
@@ -66,7 +73,10 @@ class BoardView {
   }
 
   #build(n) {
-    const cell = `<div role="gridcell" class="square" tabindex="-1"><svg viewBox="0 0 1 1" aria-hidden="true"><path/></svg></div>`;
+    const focused = this.#cells.indexOf(document.activeElement);
+    const nearest = focused < 0 ? null : this.#square(focused).map((index) => Math.min(index, n - 1));
+    const drawing = `<svg viewBox="0 0 1 1" aria-hidden="true"><rect x=".07" y=".07" width=".86" height=".86" rx=".1"/><path/></svg>`;
+    const cell = `<div role="gridcell" class="square" tabindex="-1">${drawing}</div>`;
     $("board").innerHTML = `<div role="row">${cell.repeat(n)}</div>`.repeat(n);
     $("row-numbers").innerHTML = $("column-numbers").innerHTML = range(n).map((i) => `<span>${i}</span>`).join("");
     $("diagram").style.setProperty("--n", n);
@@ -75,6 +85,7 @@ class BoardView {
     this.#n = n;
     this.#cells = [...$("board").querySelectorAll(".square")];
     this.#cells[0].tabIndex = 0;
+    if (nearest) this.#focus(nearest);
   }
 
   // The board is one tab stop; the arrow keys move within it.

@@ -3,15 +3,15 @@
 const LONGEST_TEXT = 500_000;
 
 function gridText({ n, piece, pieces, blocked }) {
-  const rows = range(n).map(() => Array(n).fill(MARKS.empty));
-  for (const [row, column] of pieces) rows[row][column] = MARKS[piece];
-  for (const [row, column] of blocked) rows[row][column] = MARKS.blocked;
-  return rows.map((marks) => marks.join(" ")).join("\n");
+  const rows = range(n).map(() => Array(n).fill(SYMBOLS.empty));
+  for (const [row, column] of pieces) rows[row][column] = SYMBOLS[piece];
+  for (const [row, column] of blocked) rows[row][column] = SYMBOLS.blocked;
+  return rows.map((row) => row.join(" ")).join("\n");
 }
 
 const filledLines = (text) => text.split("\n").filter((line) => line.trim());
 
-// Each row is a string of marks. `1` is a piece of either kind.
+// Each row is a string of symbols. `1` is a piece of either kind.
 function readRows(rows) {
   const n = rows.length;
   const uneven = rows.findIndex((row) => row.length !== n);
@@ -19,11 +19,11 @@ function readRows(rows) {
     const shape = `it has ${several(n, "row")}, but row ${uneven} has ${several(rows[uneven].length, "square")}`;
     throw new InputError(`${shape}. Paste one whole board.`);
   }
-  const marked = (wanted) =>
-    rows.flatMap((marks, row) => [...marks].flatMap((mark, column) => (wanted.includes(mark) ? [[row, column]] : [])));
-  const kinds = Object.keys(OUTLINES).filter((piece) => marked([MARKS[piece]]).length);
+  const holding = (wanted) =>
+    rows.flatMap((line, row) => [...line].flatMap((symbol, column) => (wanted.includes(symbol) ? [[row, column]] : [])));
+  const kinds = Object.keys(OUTLINES).filter((piece) => holding([SYMBOLS[piece]]).length);
   if (kinds.length > 1) throw new InputError("it has both queens and rooks.");
-  return { n, piece: kinds[0], pieces: marked([MARKS.queen, MARKS.rook, "1"]), blocked: marked([MARKS.blocked]) };
+  return { n, piece: kinds[0], pieces: holding([SYMBOLS.queen, SYMBOLS.rook, "1"]), blocked: holding([SYMBOLS.blocked]) };
 }
 
 const readGrid = (text) => readRows(filledLines(text.toUpperCase()).map((line) => line.replace(/\s/g, "")));
@@ -32,12 +32,12 @@ const readMatrix = (text) => readRows(text.match(/\[[^[\]]+\]/g).map((row) => ro
 function readFen(text) {
   const emptySquares = (count) => {
     if (count > LARGEST_VIEW) throw new InputError(`${quoted(count)} squares do not fit in a row of ${LARGEST_VIEW}.`);
-    return MARKS.empty.repeat(count);
+    return SYMBOLS.empty.repeat(count);
   };
   return readRows(text.toUpperCase().replace(/\d+/g, emptySquares).split("/"));
 }
 
-// The numbers may count from 0 or from 1, and the one below that marks an empty row.
+// The numbers may count from 0 or from 1, and the one below that stands for an empty row.
 function readColumns(text, base) {
   const columns = text.match(/-?\d+/g).map(Number);
   const n = columns.length;
@@ -45,7 +45,7 @@ function readColumns(text, base) {
   if (tooLarge) throw new InputError(`${tooLarge} is too large for a list of ${several(n, "column")}.`);
   const zeros = columns.filter((column) => column === 0).length;
   const ask = "Choose where the columns count from.";
-  if (base === null && zeros > 1) throw new InputError(`0 is repeated, so it may mark an empty square or row. ${ask}`);
+  if (base === null && zeros > 1) throw new InputError(`0 is repeated, so it may stand for an empty square or row. ${ask}`);
   if (base === null && !zeros && !columns.includes(n)) throw new InputError(`the list holds neither 0 nor ${n}. ${ask}`);
   const first = base ?? (zeros ? 0 : 1);
   const pieces = columns.map((column, row) => [row, column - first]).filter(([, column]) => column !== -1);
@@ -65,7 +65,8 @@ function readSvg(text) {
 
 function isColumnList(text) {
   const inBrackets = text.match(/^\[(.*)\]$/s) ?? text.match(/^\((.*)\)$/s);
-  const entries = (inBrackets?.[1] ?? text).trim().split(/\s*[,;]\s*|\s+/);
+  // Before a closing bracket, a comma adds no entry, as in Python.
+  const entries = (inBrackets?.[1].replace(/,\s*$/, "") ?? text).trim().split(/\s*[,;]\s*|\s+/);
   const isOneList = inBrackets || !text.includes("\n") || filledLines(text).length === entries.length;
   const isOneSquare = text.startsWith("(") && entries.length === 2;
   return isOneList && !isOneSquare && entries.every((entry) => /^(-1|0|[1-9]\d*)$/.test(entry));
@@ -87,6 +88,11 @@ function readBoard(pasted, piece, base) {
   if (/^\t|\t\t|\t$/m.test(pasted)) throw new InputError("a tab stands beside a blank cell. Fill it, or remove the tab.");
   const notation = NOTATIONS.find(({ fits }) => fits(text));
   if (!notation) {
+    const [stray] = text.match(/^[,;]|[,;](?=\s*([,;]|$))/) ?? [];
+    if (stray) {
+      const name = stray === "," ? "comma" : "semicolon";
+      throw new InputError(`a ${name} has nothing on one side. Remove it, or write the number for an empty row there.`);
+    }
     const advice = "Paste one board with nothing around it, or use nqueens view --board FILE, which reads more notations.";
     throw new InputError(`${quoted(text)} is not a board that this page reads. ${advice}`);
   }

@@ -8,48 +8,54 @@ function isPlainlyUnsolvable(board) {
 }
 
 function lastMove(search) {
-  if (search.atSolution) return "A solution.";
   if (search.wentBack) return `Went back to row ${search.rows[search.depth].row}.`;
-  const [row, column] = search.pieces.at(-1);
-  return `Placed row ${row}, column ${column}.`;
+  return `Placed ${squareName(search.pieces.at(-1))}.`;
 }
 
-function verdict({ state: { board, search, pairs, isSolution }, activity }) {
+// Two lines. A board that breaks the puzzle's rules is never called a solution.
+function verdict({ state, activity }) {
+  const { board, search, pairs, isComplete, isOffPuzzle, isRestoring } = state;
+  const complete = isOffPuzzle ? "Complete, but not the puzzle." : "A solution.";
   const impossible = isPlainlyUnsolvable(board) ? "This board has no solution." : "";
   if (!search) {
     const conflicts = pairs.length ? several(pairs.length, "attacking pair") : "no conflict";
     const placed = `${board.pieces.length} of ${several(board.n, board.piece)}, ${conflicts}.`;
-    return isSolution ? `A solution.\n${placed}` : `${placed}\n${impossible}`;
+    return isComplete ? [complete, placed] : [placed, isOffPuzzle ? "This is not the puzzle." : impossible];
   }
-  const found = `${several(search.solutions, "solution")} found.`;
+  const found = isOffPuzzle ? `Not the puzzle: ${number(search.solutions)} found.` : `${several(search.solutions, "solution")} found.`;
   const none = impossible || "There is no solution from here.";
-  if (search.finished) return `The search is finished.\n${search.solutions ? found : none}`;
-  return `${activity && activity !== "playing" ? "Searching…" : lastMove(search)}\n${found}`;
+  if (search.finished) return ["The search is finished.", search.solutions || isOffPuzzle ? found : none];
+  if (isRestoring) return [activity ? "Restoring the search…" : "Restoring is paused.", found];
+  if (activity === "skipping") return ["Searching…", found];
+  return [isComplete ? complete : lastMove(search), found];
 }
 
 function outlook({ state, activity }, stepsASecond) {
-  const { search, pairs, isSolution } = state;
-  if (isSolution) return "Take some pieces away, and the search will go on from the rest.";
+  const { search, pairs, canSearch, isOffPuzzle, isRestoring, savedSteps } = state;
   if (pairs.length) return "The search cannot start while pieces attack each other.";
+  if (!canSearch) return "Take some pieces away, and the search will go on from the rest.";
   if (search?.finished) return `It took ${several(search.steps, "step")}.`;
-  if (activity && activity !== "playing") return `${several(search.steps, "step")} so far. Pause stops it.`;
+  if (isRestoring) return `${number(search.steps)} of ${several(savedSteps, "step")}. “End search” gives it up.`;
+  if (activity === "skipping") return `${several(search.steps, "step")} so far. Pause stops it.`;
 
   const ahead = state.lookAhead();
   const [steps, time] = [several(ahead.steps, "step"), `about ${duration(ahead.steps / stepsASecond)} at this speed`];
   const which = search?.solutions ? "next" : "first";
-  if (ahead.finished) return `No solution lies ahead. The search ends in ${steps}, ${time}.`;
-  const distance = ahead.atSolution ? `The ${which} solution is ${steps} away` : `No solution in the next ${steps}`;
-  return `${distance}, ${time}. “Next solution” skips ahead.`;
+  const goal = isOffPuzzle ? "complete board" : "solution";
+  if (ahead.finished) return `No ${goal} lies ahead. The search ends in ${steps}, ${time}.`;
+  const distance = ahead.atSolution ? `The ${which} ${goal} is ${steps} away` : `No ${goal} in the next ${steps}`;
+  return `${distance}, ${time}.`;
 }
 
 function drawVerdict(session, stepsASecond) {
-  const { board, search, pairs, isSolution } = session.state;
+  const { board, pairs, isSolution, isOffPuzzle } = session.state;
   const lines = board.piece === "queen" ? "row, column or diagonal" : "row or column";
-  document.title = $("title").textContent = `${several(board.n, board.piece)} on ${board.n} × ${board.n}`;
-  $("goal").textContent = `The puzzle: place ${several(board.n, board.piece)} so that no two share a ${lines}.`;
+  const heading = IS_PUZZLE && !isOffPuzzle ? "Puzzle: " : "";
+  document.title = $("title").textContent = `${heading}${several(board.n, board.piece)} on ${board.n} × ${board.n}`;
+  $("goal").textContent = `Place ${several(board.n, board.piece)} so that no two share a ${lines}.`;
   $("status").ariaLive = session.activity ? "off" : "polite";
-  $("status").className = isSolution || search?.atSolution ? "good" : pairs.length ? "bad" : "";
-  $("status").textContent = verdict(session).trim();
+  $("status").className = isSolution ? "good" : pairs.length ? "bad" : "";
+  setText("status", verdict(session).join("\n").trim());
   $("outlook").textContent = outlook(session, stepsASecond);
 }
 
@@ -65,12 +71,13 @@ function drawDepths({ board, search, pairs, isSearching }) {
   if (!countsByBoard.has(board)) countsByBoard.set(board, countBreadthFirst(board));
   const { sizes, peak } = countsByBoard.get(board);
   const depths = board.n - board.pieces.length + 1;
-  const added = isSearching ? search.pieces.map(([row, column]) => `row ${row}, col ${column}`) : null;
+  const added = isSearching ? search.pieces.map(([row, column]) => `(${row}, ${column})`) : null;
   const stack = added ? ["your board", ...added] : [];
+  const count = (value) => `<data value="${value}" title="${number(value)}">${shortNumber(value)}</data>`;
   const tableRow = (depth) => `<tr><td>${depth}</td><td class="stack">${stack[depth] ?? ""}</td>
-    <td class="visited">${number(search?.visited[depth] ?? 0)}</td>
+    <td class="visited">${count(search?.visited[depth] ?? 0)}</td>
     <td class="boards" style="--share: ${(100 * Number(sizes[depth] ?? 0)) / Number(peak)}%">
-      ${depth < sizes.length ? number(sizes[depth]) : "not counted"}</td></tr>`;
+      ${depth < sizes.length ? count(sizes[depth]) : "not counted"}</td></tr>`;
   $("depths").innerHTML = range(depths).map(tableRow).join("");
 
   const allCounted = sizes.length === depths;
@@ -78,5 +85,5 @@ function drawDepths({ board, search, pairs, isSearching }) {
   $("not-counted").hidden = allCounted;
   $("memory").textContent =
     `A depth-first stack never holds more than ${several(depths, "board")} here.${now} ` +
-    `A breadth-first queue would peak at ${number(peak)}${allCounted ? "" : " or more"}.`;
+    `A breadth-first queue would peak at ${shortNumber(peak)}${allCounted ? "" : " or more"}.`;
 }

@@ -8,16 +8,36 @@ const FRAMES_A_SECOND = 32;
 class State {
   #scout = null;
 
-  constructor(board, search = null) {
+  // `savedSteps` is how far the search had come when its address was saved.
+  constructor(board, search = null, savedSteps = 0) {
     this.board = board;
     this.search = search;
+    this.savedSteps = savedSteps;
+    this.isOffPuzzle = brokenRule(board) !== null;
     this.pairs = attackingPairs(board);
-    this.isSolution = board.pieces.length === board.n && this.pairs.length === 0;
-    this.canSearch = !this.isSolution && this.pairs.length === 0;
+    this.canSearch = board.pieces.length < board.n && this.pairs.length === 0;
+  }
+
+  // All n pieces are shown, and none attacks another.
+  get isComplete() {
+    return this.search ? this.search.atSolution : !this.canSearch && this.pairs.length === 0;
+  }
+
+  get isSolution() {
+    return this.isComplete && !this.isOffPuzzle;
   }
 
   get isSearching() {
     return this.search !== null && !this.search.finished;
+  }
+
+  get isRestoring() {
+    return this.isSearching && this.search.steps < this.savedSteps;
+  }
+
+  // For the address, which keeps its place while the search catches up.
+  get steps() {
+    return this.isRestoring ? this.savedSteps : (this.search?.steps ?? 0);
   }
 
   // The user's pieces and the search's together.
@@ -40,16 +60,21 @@ class Session {
   state = new State(START);
   past = [];
   future = [];
-  activity = null; // "playing", "skipping" or "replaying"
+  activity = null; // "playing", "skipping" or "restoring"
+  wantsLock = true;
   #timer = null;
-  #replayTo = 0;
 
   constructor(onChange) {
     this.onChange = onChange;
   }
 
-  get steps() {
-    return this.activity === "replaying" ? this.#replayTo : (this.state.search?.steps ?? 0);
+  get isLocked() {
+    return IS_PUZZLE && this.wantsLock && !this.state.isOffPuzzle;
+  }
+
+  // The pieces and blocked squares that no edit may remove.
+  get locked() {
+    return this.isLocked ? START : NO_GIVENS;
   }
 
   pause() {
@@ -57,11 +82,16 @@ class Session {
     this.activity = null;
   }
 
-  edit(board, search = null) {
-    this.pause();
-    this.past.push(this.state);
-    this.future = [];
-    this.state = new State(board, search);
+  // Every change that the user makes to the board comes through here.
+  edit(board) {
+    const rule = this.isLocked && brokenRule(board);
+    if (rule) throw new InputError(`${rule}. To change that, untick “Lock the puzzle”.`);
+    this.#enter(new State(board));
+  }
+
+  backToPuzzle() {
+    this.edit(START);
+    this.wantsLock = true;
   }
 
   // Typing 12 in the menu of sizes passes through 1, so a run of resizings all start from the same board.
@@ -80,14 +110,9 @@ class Session {
   }
 
   restore(board, steps) {
-    this.edit(board);
-    if (!steps || !this.state.canSearch) return;
-    const search = (this.state.search = new Search(board));
-    this.#replayTo = steps;
-    this.#repeat("replaying", () => {
-      search.advance(Math.min(steps - search.steps, STEPS_AT_ONCE), false);
-      return { done: search.steps === steps };
-    });
+    const hasSearch = steps > 0 && new State(board).canSearch;
+    this.#enter(hasSearch ? new State(board, new Search(board), steps) : new State(board));
+    if (hasSearch) this.#catchUp();
   }
 
   step() {
@@ -101,6 +126,7 @@ class Session {
 
   // `settings` is asked again at every frame.
   play(settings) {
+    if (this.state.isRestoring) return this.#catchUp();
     const search = this.#search();
     this.#repeat("playing", () => {
       const { stepsASecond, pauseAtSolutions } = settings();
@@ -108,6 +134,21 @@ class Session {
       search.advance(steps, pauseAtSolutions);
       return { done: pauseAtSolutions && search.atSolution, wait: (1000 * steps) / stepsASecond };
     });
+  }
+
+  #catchUp() {
+    const { search, savedSteps } = this.state;
+    this.#repeat("restoring", () => {
+      search.advance(Math.min(savedSteps - search.steps, STEPS_AT_ONCE), false);
+      return { done: search.steps === savedSteps };
+    });
+  }
+
+  #enter(state) {
+    this.pause();
+    this.past.push(this.state);
+    this.future = [];
+    this.state = state;
   }
 
   #travel(from, to) {
@@ -120,7 +161,8 @@ class Session {
   // The search in progress, paused, or else a new one.
   #search() {
     this.pause();
-    if (!this.state.isSearching) this.edit(this.state.board, new Search(this.state.board));
+    const { board, isSearching } = this.state;
+    if (!isSearching) this.#enter(new State(board, new Search(board)));
     return this.state.search;
   }
 
