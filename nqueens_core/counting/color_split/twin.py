@@ -10,8 +10,9 @@ from nqueens_core.compiled.compiler import Array, kernel
 from nqueens_core.compiled.startup import make_ready
 from nqueens_core.counting.color_split.block import ANY_COLUMN, Block
 
-Sets = tuple[int, int, int, int]  # packed rows, packed columns, probe rows and probe columns
+CellSets = tuple[int, int, int, int]  # packed rows, packed columns, probe rows and probe columns
 
+_EVEN_LINES = 0x55555555
 _NO_KEY_BITS, _ONLY_KEY_0 = np.zeros(37, np.int64), np.ones(1, np.bool_)
 
 
@@ -55,7 +56,7 @@ def _board_mask(column_set: int, parity: int) -> int:
     return sum(1 << column for column in _lines(column_set, parity))
 
 
-def _rows_to_fill(block: Block, packed_row_parity: int, sets: Sets, first_queen_in: int) -> tuple[Array, Array]:
+def _rows_to_fill(block: Block, packed_row_parity: int, sets: CellSets, first_queen_in: int) -> tuple[Array, Array]:
     """One color's rows, and the board columns that each may use."""
     packed_rows, packed_columns, probe_rows, probe_columns = sets
     packed, probing = _lines(packed_rows, packed_row_parity), _lines(probe_rows, 1 - packed_row_parity)
@@ -67,7 +68,7 @@ def _rows_to_fill(block: Block, packed_row_parity: int, sets: Sets, first_queen_
     return np.array(packed + probing, int), np.array(allowed, int)
 
 
-class _Color:
+class _ColorCounter:
     """Counts one color's placements for each of the given sets of probe columns."""
 
     def __init__(self, block: Block, probe_sets: list[int], packed_row_parity: int) -> None:
@@ -89,16 +90,27 @@ class _Color:
         return list(counts[self.probe_sets].tolist())
 
 
-def count_cell(block: Block, packed_row_parity: int, sets: Sets, first_queen_in: int = ANY_COLUMN) -> int:
+def count_cell(block: Block, packed_row_parity: int, sets: CellSets, first_queen_in: int = ANY_COLUMN) -> int:
     """One color's placements on exactly these lines. They all have the key 0."""
     rows, allowed = _rows_to_fill(block, packed_row_parity, sets, first_queen_in)
     return int(_count_by_columns(block.n, rows, allowed, _NO_KEY_BITS, _ONLY_KEY_0)[0])
 
 
+def count_placements(n: int, color: int, rows: int, columns: int) -> int:
+    """A cell of an empty board. Bit i of a set is line i, and `color` is the parity of row + column."""
+    to_fill, allowed = [], []
+    for column_parity in (0, 1):
+        for row in range((color + column_parity) % 2, n, 2):
+            if rows >> row & 1:
+                to_fill.append(row)
+                allowed.append(columns & _EVEN_LINES << column_parity)
+    return int(_count_by_columns(n, np.array(to_fill, int), np.array(allowed, int), _NO_KEY_BITS, _ONLY_KEY_0)[0])
+
+
 def count(block: Block) -> list[int]:
     parity = block.packed_parity
-    white = _Color(block, block.probe_columns, packed_row_parity=0)
-    black = _Color(block, block.left_over(block.probe_columns, 1 - parity), packed_row_parity=1)
+    white = _ColorCounter(block, block.probe_columns, packed_row_parity=0)
+    black = _ColorCounter(block, block.left_over(block.probe_columns, 1 - parity), packed_row_parity=1)
     evens = zip(block.even_rows, block.left_over(block.even_rows, 0), block.even_row_weights, strict=True)
     odds = zip(block.odd_rows, block.left_over(block.odd_rows, 1), strict=True)
     packed = zip(block.packed_columns, block.left_over(block.packed_columns, parity), block.packed_weights, strict=True)

@@ -6,4 +6,6 @@ The boards are kept in one list for each set of columns used, and a star of up t
 
 Time: each board is listed once for all the row sets and column sets that it serves, and the last two rows take one
 bit count for 128 tries. Memory: the lists and one color's table for a part of a slab, under 500 MB in all.
+
+`plans.py`, `symmetry.py` and `tags.py` fix what ledgers store. `search.py`, `products.py` and `filling/` compute it.
 """

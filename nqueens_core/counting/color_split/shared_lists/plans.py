@@ -1,6 +1,8 @@
 """The plan of the method `shared-lists`. A unit is a few light slabs, or one tile by one tile of a heavy slab.
 
-Any change here but to `work` changes what stored units mean, and so needs a new plan name.
+This file and `symmetry.py` are frozen: any change but to `work` alters what stored units mean, or which shard has
+them, and so needs a new plan name. jobs/certificate/units.md says the same in words. The search uses neither file, and
+has its own costs and tiles, so that it can be tuned freely.
 """
 
 import math
@@ -12,8 +14,8 @@ from functools import cache, cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from nqueens_core.counting.color_split.shared_lists.slab import Slab, cuts
-from nqueens_core.counting.color_split.shared_lists.symmetry import Family, families
+from nqueens_core.counting.color_split.shared_lists.slab import Slab
+from nqueens_core.counting.color_split.shared_lists.symmetry import SlabFamily, families
 from nqueens_core.counting.plan import Plan, Stratum
 
 # Costs are whole nanoseconds, so that every machine cuts alike.
@@ -23,25 +25,25 @@ FEWEST_UNITS = 256  # four for each of 64 workers
 
 
 @cache
-def term_cost(n: int, white_queens: int) -> int:
+def _term_cost(n: int, white_queens: int) -> int:
     """Fitted to timings of n = 22 to 32. It rises with n, and with the lead that one color has in queens."""
     surplus = abs(2 * white_queens - n)
     return max(14, int(22 * Fraction(153, 100) ** (n - 24) * Fraction(111, 100) ** surplus))
 
 
-def _row_pair_cost(family: Family, lead: int) -> int:
+def _row_pair_cost(family: SlabFamily, lead: int) -> int:
     """Of one even and one odd row set. Fewer column sets spare the counting, but few of the lists."""
-    return term_cost(family.n, family.white_queens) * (len(family.reach(lead)[1]) + len(family.odd_sets)) // 2
+    return _term_cost(family.n, family.white_queens) * (len(family.reach(lead)[1]) + len(family.odd_sets)) // 2
 
 
-def _slab_cost(family: Family, lead: int) -> int:
+def _slab_cost(family: SlabFamily, lead: int) -> int:
     return math.prod(map(len, family.reach(lead))) * _row_pair_cost(family, lead)
 
 
 class _Group(NamedTuple):
     """Leads whose slabs make one unit together, or one lead whose slab is cut into many."""
 
-    family: Family
+    family: SlabFamily
     leads: range
     cost: int
     even_cuts: Sequence[int] = ()
@@ -52,12 +54,24 @@ class _Group(NamedTuple):
         return (len(self.even_cuts) + 1) * (len(self.odd_cuts) + 1)
 
 
+def _cuts(ranked_sets: list[int], most: int) -> list[int]:
+    """Where to cut sets that are in order into tiles of at most `most`, with both ends.
+
+    Each cut falls where the most central line changes, so that the sets of a tile have much in common.
+    """
+    places, least = [0], (most + 1) // 2
+    while len(ranked_sets) - places[-1] > most:
+        choices = range(places[-1] + least, min(places[-1] + most, len(ranked_sets) - least) + 1)
+        places.append(max(choices, key=lambda at: ((ranked_sets[at - 1] ^ ranked_sets[at]).bit_length(), at)))
+    return [*places, len(ranked_sets)]
+
+
 def _cuts_within(places: Sequence[int], reach: range, margin: int) -> Sequence[int]:
     """Those that leave no tile smaller than the margin."""
     return places[bisect_left(places, reach.start + margin) : bisect_right(places, reach.stop - margin)]
 
 
-def _groups(family: Family, heaviest: int) -> Iterator[_Group]:
+def _groups(family: SlabFamily, heaviest: int) -> Iterator[_Group]:
     """A later lead has a heavier slab, so the light ones come first."""
     costs = {lead: _slab_cost(family, lead) for lead in family.leads}
     first, cost = family.leads.start, 0
@@ -67,9 +81,9 @@ def _groups(family: Family, heaviest: int) -> Iterator[_Group]:
         if cost >= heaviest // 2 or lead == light[-1]:
             yield _Group(family, range(first, lead + 1), cost)
             first, cost = lead + 1, 0
-    side = max(2, math.isqrt(heaviest // (term_cost(family.n, family.white_queens) * len(family.odd_sets))))
+    side = max(2, math.isqrt(heaviest // (_term_cost(family.n, family.white_queens) * len(family.odd_sets))))
     # Views, so that the thousands of groups share one copy.
-    even_cuts, odd_cuts = (memoryview(array("q", cuts(sets, side))) for sets in (family.even_sets, family.odd_sets))
+    even_cuts, odd_cuts = (memoryview(array("q", _cuts(sets, side))) for sets in (family.even_sets, family.odd_sets))
     for lead in range(first, family.leads.stop):
         even, odd = family.reach(lead)
         within = _cuts_within(even_cuts, even, side // 2), _cuts_within(odd_cuts, odd, side // 2)
@@ -102,7 +116,7 @@ class SharedLists(Plan):
             runs[queens] = range(runs[queens].start if queens in runs else first, stop)
         return runs
 
-    def _parts(self, unit: int) -> Iterator[tuple[Family, int, range, range]]:
+    def _parts(self, unit: int) -> Iterator[tuple[SlabFamily, int, range, range]]:
         stratum, index = self.locate(unit)
         group = self._groups[stratum]
         even_tile, odd_tile = divmod(index, len(group.odd_cuts) + 1)

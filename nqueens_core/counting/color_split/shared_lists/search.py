@@ -1,4 +1,4 @@
-"""Counts a slab: both colors' tables, multiplied cell by cell and added up.
+"""Counts a slab: fills both colors' tables, and hands them to `products.py`. Nothing here changes a unit's result.
 
 White's roots take a set of even rows and its stars the odd rows. Black's roots take the odd rows left over, and its
 stars the even ones. So white's tables are kept for one *piece*, a tile of each kind, while black's pass by.
@@ -7,116 +7,108 @@ stars the even ones. So white's tables are kept for one *piece*, a tile of each 
 import math
 import random
 from collections.abc import Iterator
-from itertools import product
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from nqueens_core.compiled.compiler import Array, kernel
+from nqueens_core.compiled.compiler import Array
 from nqueens_core.compiled.lanes import Width
 from nqueens_core.compiled.llvm import SQUARE
 from nqueens_core.compiled.scratch import reused
-from nqueens_core.counting.color_split.shared_lists.filling.table import Color
-from nqueens_core.counting.color_split.shared_lists.plans import term_cost
-from nqueens_core.counting.color_split.shared_lists.slab import EVEN, ODD, Sets, Slab, left_over, tiles
+from nqueens_core.counting.color_split.shared_lists.filling.table import TableFiller
+from nqueens_core.counting.color_split.shared_lists.products import Products
+from nqueens_core.counting.color_split.shared_lists.slab import EVEN, ODD, Sets, Slab, left_over
 from nqueens_core.counting.color_split.spot_check import some_of
-from nqueens_core.counting.plan import timed
+from nqueens_core.counting.plan import SLIDE_MODULUS, Counted, timed
 
 # With this, even the worker that has compiled stays under 500 MB. At n=24, 60 MB is 6% slower than 230.
 TABLE_BYTES = 160_000_000
-LARGEST_CELL = (1 << 24) - 1  # so that a row of 2^14 products cannot pass 2^62
 # The color with more queens costs more, and gains more from a large tile: so much for each queen of its lead.
 TILE_RATIO_A_QUEEN = 1.3
 ROUNDS_A_SECOND = 200  # of a piece's expected time. Choosing stars then takes about 1% of it, and saves up to 8%.
 MOST_ROUNDS_TIMED = 256  # more would eat a forecast's time. So it errs a few percent high on the largest boards.
 
 
-@kernel
-def _multiply(whites: Array, odd: int, blacks: Array, bounds: Array, sums: Array) -> int:
-    """sums[even, part] = white x black over the cells of each part. Returns the largest cell."""
-    largest = blacks.dtype.type(0)
-    for even in range(len(sums)):
-        for part in range(len(bounds) - 1):
-            white = whites[even, odd, bounds[part] : bounds[part + 1]]
-            black = blacks[even, bounds[part] : bounds[part + 1]]
-            total = np.uint64(0)
-            for cell in range(len(white)):
-                total += np.uint64(white[cell]) * np.uint64(black[cell])
-                largest = max(largest, white[cell], black[cell])
-            sums[even, part] = total
-    return int(largest)
+def _seconds_a_cell(slab: Slab) -> float:
+    """For both colors, fitted to timings of n = 22 to 32."""
+    return 1e-9 * max(14, 22 * 1.53 ** (slab.n - 24) * 1.11 ** abs(2 * slab.white_queens - slab.n))
+
+
+def _tiles(rows: Sets, most: int) -> Iterator[Sets]:
+    """Each ends where the most central row changes, so that its sets have much in common."""
+    least = (most + 1) // 2
+    while len(rows) > most:
+        sizes = range(min(most, len(rows) - least), least - 1, -1)
+        size = sizes[np.argmax([(rows.sets[at - 1] ^ rows.sets[at]).bit_length() for at in sizes])]
+        yield rows[:size]
+        rows = rows[size:]
+    yield rows
 
 
 class SlabSearch:
     def __init__(self, slab: Slab, width: Width, cell_type: Any) -> None:
-        self._slab, self._cell_type = slab, cell_type
-        self._column_marks = sorted(set(slab.odd_columns.marks))
-        by_mark = [slab.odd_columns.marked(mark) for mark in self._column_marks]
-        columns = [column_set for part in by_mark for column_set in part]
-        self._bounds = np.cumsum([0, *map(len, by_mark)])
+        self._slab, self._cell_type = replace(slab, odd_columns=slab.odd_columns.sorted_by_mark()), cell_type
+        columns = self._slab.odd_columns.sets
         self._cells = len(columns) + -len(columns) % SQUARE
         (other_even_columns,) = left_over(slab.n, EVEN, [slab.even_columns])
-        self._white = Color(slab.n, EVEN, slab.even_columns, columns, width)
-        self._black = Color(slab.n, ODD, other_even_columns, left_over(slab.n, ODD, columns), width)
+        self._white = TableFiller(slab.n, EVEN, slab.even_columns, columns, width)
+        self._black = TableFiller(slab.n, ODD, other_even_columns, left_over(slab.n, ODD, columns), width)
 
-    def _pieces(self) -> Iterator[tuple[Sets, Sets]]:
-        """Tiles of even and of odd rows, as large as memory allows, since larger ones have better stars."""
-        even_rows, odd_rows = self._slab.even_rows, self._slab.odd_rows
+    def _pieces(self) -> Iterator[Slab]:
+        """As large as memory allows, since larger tiles have better stars."""
+        slab = self._slab
         area = TABLE_BYTES // np.dtype(self._cell_type).itemsize // self._cells
-        ratio = TILE_RATIO_A_QUEEN ** (2 * self._slab.white_queens - self._slab.n)
-        most_odd = max(round(math.sqrt(area * ratio)), area // len(even_rows) - 1)
-        for odd_tile in tiles(odd_rows.sets, min(most_odd, area // 2 - 1)):
-            for even_tile in tiles(even_rows.sets, area // (len(odd_rows[odd_tile]) + 1)):
-                yield even_rows[even_tile], odd_rows[odd_tile]
+        ratio = TILE_RATIO_A_QUEEN ** (2 * slab.white_queens - slab.n)
+        most_odd = max(round(math.sqrt(area * ratio)), area // len(slab.even_rows) - 1)
+        for odd_rows in _tiles(slab.odd_rows, min(most_odd, area // 2 - 1)):
+            for even_rows in _tiles(slab.even_rows, area // (len(odd_rows) + 1)):
+                yield replace(slab, even_rows=even_rows, odd_rows=odd_rows)
 
-    def _take_piece(self, even_rows: Sets, odd_rows: Sets, most_rounds: float = math.inf) -> None:
-        seconds = len(even_rows) * len(odd_rows) * self._cells * term_cost(self._slab.n, self._slab.white_queens) / 1e9
+    def _take_piece(self, piece: Slab, most_rounds: float = math.inf) -> None:
+        seconds = len(piece.even_rows) * len(piece.odd_rows) * self._cells * _seconds_a_cell(piece)
         rounds = int(min(seconds * ROUNDS_A_SECOND, most_rounds))
         rounds = 1 << rounds.bit_length() >> 1  # a power of two, so that the same cover is often asked for again
-        self._white.take_tile(odd_rows.sets, rounds)
-        self._black.take_tile(left_over(self._slab.n, EVEN, even_rows.sets), rounds)
+        self._white.take_tile(piece.odd_rows.sets, rounds)
+        self._black.take_tile(left_over(piece.n, EVEN, piece.even_rows.sets), rounds)
 
-    def _tables(self, even_rows: Sets, odd_rows: Sets) -> tuple[Array, Array]:
+    def _tables(self, piece: Slab) -> tuple[Array, Array]:
         """Room for all of white's tables in a piece, and for one of black's."""
-        whites = reused("white", (len(even_rows), len(odd_rows) + 1, self._cells), self._cell_type)
-        return whites, reused("black", (len(even_rows) + 1, self._cells), self._cell_type)
+        whites = reused("white", (len(piece.even_rows), len(piece.odd_rows) + 1, self._cells), self._cell_type)
+        return whites, reused("black", (len(piece.even_rows) + 1, self._cells), self._cell_type)
 
-    def _count_piece(self, even_rows: Sets, odd_rows: Sets) -> int:
-        """A table cell too large for its type raises."""
-        self._take_piece(even_rows, odd_rows)
-        whites, blacks = self._tables(even_rows, odd_rows)
-        for even, rows in enumerate(even_rows.sets):
+    def _count_piece(self, piece: Slab) -> Counted:
+        self._take_piece(piece)
+        whites, blacks = self._tables(piece)
+        for even, rows in enumerate(piece.even_rows.sets):
             self._white.fill(whites[even], rows)
-        for even in some_of(len(even_rows)):
-            self._white.check_a_cell(whites[even], even_rows.sets[even])
-        checked = some_of(len(odd_rows))
-        sums = np.empty((len(odd_rows), len(even_rows), len(self._column_marks)), np.int64)
-        for odd, rows in enumerate(left_over(self._slab.n, ODD, odd_rows.sets)):
+        for even in some_of(len(piece.even_rows)):
+            self._white.check_a_cell(whites[even], piece.even_rows.sets[even])
+        checked, products = some_of(len(piece.odd_rows)), Products(piece, self._cell_type)
+        for odd, rows in enumerate(left_over(piece.n, ODD, piece.odd_rows.sets)):
             self._black.fill(blacks, rows)
             if odd in checked:
                 self._black.check_a_cell(blacks, rows)
-            if _multiply(whites, odd, blacks, self._bounds, sums[odd]) >= min(np.iinfo(blacks.dtype).max, LARGEST_CELL):
-                raise OverflowError(f"a table cell of n={self._slab.n} is too large for {blacks.dtype}")
-        total = 0
-        for even_mark, odd_mark, part in product(set(even_rows.marks), set(odd_rows.marks), range(sums.shape[2])):
-            alike = sums[np.equal(odd_rows.marks, odd_mark), :, part][:, np.equal(even_rows.marks, even_mark)]
-            low, high = int((alike & 0xFFFFFFFF).sum()), int((alike >> 32).sum())  # apart, so that neither wraps
-            total += self._slab.weights[even_mark, odd_mark, self._column_marks[part]] * (low + (high << 32))
-        return total
+            if not products.add(whites, odd, blacks):
+                raise OverflowError(f"a table cell of n={piece.n} is too large for {blacks.dtype}")
+        return products.counted()
 
-    def count(self) -> int:
-        return sum(self._count_piece(*piece) for piece in self._pieces())
+    def count(self) -> Counted:
+        """The slab's count, and its part of the slide check. A table cell too large for its type raises."""
+        counts, slides = zip(*map(self._count_piece, self._pieces()), strict=True)
+        return Counted((sum(count for (count,) in counts),), sum(slides) % SLIDE_MODULUS)
 
     def time_part(self, rng: random.Random) -> float:
         """The seconds that `count` would take, from one random table of each color in one random piece."""
         pieces = list(self._pieces())
-        areas = [len(even_rows) * len(odd_rows) for even_rows, odd_rows in pieces]
-        ((even_rows, odd_rows),) = rng.choices(pieces, areas)
-        _, seconds = timed(self._take_piece, even_rows, odd_rows, MOST_ROUNDS_TIMED)
-        whites, blacks = self._tables(even_rows, odd_rows)
+        (piece,) = rng.choices(pieces, [piece.terms for piece in pieces])
+        even_rows, odd_rows = piece.even_rows.sets, left_over(piece.n, ODD, piece.odd_rows.sets)
+        _, seconds = timed(self._take_piece, piece, MOST_ROUNDS_TIMED)
+        whites, blacks = self._tables(piece)
         even, odd = rng.randrange(len(even_rows)), rng.randrange(len(odd_rows))
-        seconds += len(even_rows) * self._white.time_part(whites[even], even_rows.sets[even], rng)
-        seconds += len(odd_rows) * self._black.time_part(blacks, left_over(self._slab.n, ODD, odd_rows.sets)[odd], rng)
-        sums = np.empty((len(even_rows), len(self._column_marks)), np.int64)
-        seconds += len(odd_rows) * timed(_multiply, whites, odd, blacks, self._bounds, sums)[1]
-        return seconds * sum(areas) / (len(even_rows) * len(odd_rows))
+        seconds += len(even_rows) * self._white.time_part(whites[even], even_rows[even], rng)
+        seconds += len(odd_rows) * self._black.time_part(blacks, odd_rows[odd], rng)
+        products, setting_up = timed(Products, piece, self._cell_type)
+        seconds += setting_up + timed(products.counted)[1]  # on zeros, since white's other tables hold anything
+        seconds += len(odd_rows) * timed(products.add, whites, odd, blacks)[1]
+        return seconds * self._slab.terms / piece.terms

@@ -2,11 +2,12 @@
 
 A set of lines is here a *ranked set*: bit 0 is the line of its parity nearest the board's edge, and the highest bit
 the one nearest its middle. In rising order, neighboring ranked sets then differ only in outer lines.
+Stored units are defined by this order, so it is frozen.
 """
 
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import pairwise, product
+from itertools import product
 
 from nqueens_core.counting.color_split.block import Block
 
@@ -32,30 +33,20 @@ def unranked(n: int, parity: int, ranked_set: int) -> int:
     return sum(1 << line for bit, line in enumerate(ranked_lines(n, parity)) if ranked_set >> bit & 1)
 
 
+@cache
+def on_board(n: int, parity: int, ranked_set: int) -> int:
+    """The same lines as a set whose bit i is line i of the board."""
+    return sum(1 << 2 * line + parity for line in bits_of(unranked(n, parity, ranked_set)))
+
+
 def left_over(n: int, parity: int, ranked_sets: list[int]) -> list[int]:
     every_line = (1 << len(ranked_lines(n, parity))) - 1
     return [ranked_set ^ every_line for ranked_set in ranked_sets]
 
 
-def cuts(ranked_sets: list[int], most: int) -> list[int]:
-    """Where to cut sets that are in order into tiles of at most `most`, with both ends.
-
-    Each cut falls where the most central line changes, so that the sets of a tile have much in common.
-    """
-    places, least = [0], (most + 1) // 2
-    while len(ranked_sets) - places[-1] > most:
-        choices = range(places[-1] + least, min(places[-1] + most, len(ranked_sets) - least) + 1)
-        places.append(max(choices, key=lambda at: ((ranked_sets[at - 1] ^ ranked_sets[at]).bit_length(), at)))
-    return [*places, len(ranked_sets)]
-
-
-def tiles(ranked_sets: list[int], most: int) -> list[slice]:
-    return [slice(*ends) for ends in pairwise(cuts(ranked_sets, most))]
-
-
 @dataclass(frozen=True)
 class Sets:
-    """Ranked sets in rising order, each with a mark by which its terms are weighted."""
+    """Ranked sets in rising order. Each has a *mark*: a small number that is all that a term's weight needs of it."""
 
     sets: list[int]
     marks: list[int]
@@ -68,6 +59,11 @@ class Sets:
 
     def marked(self, mark: int) -> list[int]:
         return [ranked_set for ranked_set, own in zip(self.sets, self.marks, strict=True) if own == mark]
+
+    def sorted_by_mark(self) -> "Sets":
+        """They then rise only within each mark."""
+        marks = sorted(set(self.marks))
+        return Sets([ranked_set for mark in marks for ranked_set in self.marked(mark)], sorted(self.marks))
 
 
 @dataclass(frozen=True)

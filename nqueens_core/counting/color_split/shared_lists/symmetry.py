@@ -3,7 +3,7 @@
 A *family* is the terms in which white has given numbers of even and of odd rows. It has one slab for each *lead*: a
 set of white's even columns. Of the terms that are images of each other, the one counted has the most extreme lead.
 
-Any change here changes what stored units mean, and so needs a new plan name in `plans.py`.
+This file is frozen: any change alters what stored units mean, and so needs a new plan name in `plans.py`.
 """
 
 from abc import ABC, abstractmethod
@@ -19,7 +19,7 @@ def _ranked_sets(lines: int, size: int) -> list[int]:
     return [ranked_set for ranked_set in range(1 << lines) if ranked_set.bit_count() == size]
 
 
-class Family(ABC):
+class SlabFamily(ABC):
     def __init__(self, n: int, odd_queens: int) -> None:
         self.n, self.white_queens = n, 2 * odd_queens + n % 2
         self.even_sets = _ranked_sets(len(ranked_lines(n, EVEN)), odd_queens + n % 2)
@@ -56,7 +56,7 @@ class Family(ABC):
 LESSER, SAME, OPPOSITE = 0, 1, -1  # an even board's marks: how a set stands to the lead
 
 
-class _EvenBoard(Family):
+class _EvenBoardFamily(SlabFamily):
     """A symmetry of an even board only shuffles a term's four ranked sets, and a mirror also swaps the colors.
 
     So some image of each term has its greatest set as the lead, and a slab needs no set past that. A family in which
@@ -103,10 +103,11 @@ def _tie_weights(balanced: bool) -> dict[tuple[int, int, int], int]:
     return weights
 
 
-class _OddBoard(Family):
+class _OddBoardFamily(SlabFamily):
     """A mirror of an odd board keeps the colors, so one even set of each mirror pair stands for both.
 
-    Swapping rows and columns then lets the lead be no less than the even rows. A mark is what a set stands for.
+    Swapping rows and columns then lets the lead be no less than the even rows. The mark of a set of even rows is
+    its factor in the weight.
     """
 
     def __init__(self, n: int, odd_queens: int) -> None:
@@ -130,8 +131,8 @@ class _OddBoard(Family):
         return {(mark, 1, 1): mark * self._stands_for[lead] for mark in (1, 2, 4)}
 
 
-def families(n: int) -> list[Family]:
+def families(n: int) -> list[SlabFamily]:
     sizes = [odd_queens for _, odd_queens in quarter_sizes(n)]
     if n % 2 or n == 0:  # the one solution of n=0 is its own mirror image
-        return [_OddBoard(n, size) for size in sizes]
-    return [_EvenBoard(n, size) for size in sizes if 4 * size >= n]
+        return [_OddBoardFamily(n, size) for size in sizes]
+    return [_EvenBoardFamily(n, size) for size in sizes if 4 * size >= n]

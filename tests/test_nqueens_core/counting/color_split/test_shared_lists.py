@@ -10,12 +10,11 @@ from jobs.batch.sampling import draw_units, forecast
 from nqueens_core import published
 from nqueens_core.compiled.lanes import width_of
 from nqueens_core.counting.color_split import slabs_by_twin, twin
-from nqueens_core.counting.color_split.block import Block
 from nqueens_core.counting.color_split.shared_lists import backend, search
 from nqueens_core.counting.color_split.shared_lists.filling import lists, stars
-from nqueens_core.counting.color_split.shared_lists.filling.table import Color
+from nqueens_core.counting.color_split.shared_lists.filling.table import TableFiller
 from nqueens_core.counting.color_split.shared_lists.plans import SharedLists
-from nqueens_core.counting.color_split.shared_lists.slab import EVEN, ODD, Sets, Slab, ranked, unranked
+from nqueens_core.counting.color_split.shared_lists.slab import EVEN, ODD, Sets, Slab, on_board, ranked
 from nqueens_core.counting.color_split.shared_lists.symmetry import families
 from nqueens_core.counting.monte_carlo import estimate_solutions
 from nqueens_core.counting.registry import LISTS
@@ -35,7 +34,7 @@ def test_whole_counts(n):
 def test_every_unit_equals_the_scalar_twin(n):
     plan = SharedLists(n)
     for slabs in map(plan.describe, range(plan.units)):
-        assert backend.count(slabs) == slabs_by_twin.count(slabs)
+        assert backend.count(slabs).counts == slabs_by_twin.count(slabs).counts
 
 
 @pytest.mark.parametrize("n", range(24, 33))
@@ -46,8 +45,8 @@ def test_cut_down_slabs_of_large_boards_equal_the_scalar_twin(n):
             lead = rng.choice(family.leads)
             even, odd = (rng.choice(reach) for reach in family.reach(lead))
             slab = family.slab(lead, range(even + 1)[-2:], range(odd + 1)[-2:]).cut_down(2 if n < 28 else 1, 3)
-            expected = slabs_by_twin.count([slab])
-            assert backend.count([slab]) == expected
+            expected = slabs_by_twin.count([slab]).counts
+            assert backend.count([slab]).counts == expected
             total += expected[0]
     assert total > 0
 
@@ -59,16 +58,16 @@ def test_whole_stars_of_large_boards_equal_the_scalar_twin(n, queens):
     root_rows, root_columns = rng.sample(family.even_sets, 2)
     tile, columns = family.odd_sets[:400], sorted(rng.sample(family.odd_sets, 45))
     color, table = (
-        Color(n, EVEN, root_columns, columns, width_of(backend.register_bits())),
+        TableFiller(n, EVEN, root_columns, columns, width_of(backend.register_bits())),
         np.ones((401, 48), np.uint16),
     )
     color.take_tile(tile, rounds=20)
     color.fill(table, root_rows)
     assert set(color._stars.is_wide) == {True, False}
-    plain = twin._Color(Block(n, [], [], [], [], [], [], []), [unranked(n, ODD, own) for own in columns], 0)
     for place in rng.sample(range(len(tile)), 12):
-        sets = unranked(n, EVEN, root_rows), unranked(n, EVEN, root_columns), unranked(n, ODD, tile[place])
-        assert table[place, :45].tolist() == plain.count(*sets, -1)
+        rows, lead = on_board(n, EVEN, root_rows) | on_board(n, ODD, tile[place]), on_board(n, EVEN, root_columns)
+        expected = [twin.count_placements(n, EVEN, rows, lead | on_board(n, ODD, own)) for own in columns]
+        assert table[place, :45].tolist() == expected
     assert table[:400, :45].any()
 
 
@@ -95,7 +94,7 @@ def count_forecast(n, draws):
             places = sorted(rng.sample(range(len(kind)), min(size, len(kind))))
             kinds[name] = Sets([kind.sets[i] for i in places], [kind.marks[i] for i in places])
         box = replace(slab, **kinds)
-        measured.append((unit, backend.count([box])[0] * sum(slab.terms for slab in slabs) / box.terms))
+        measured.append((unit, backend.count([box]).counts[0] * sum(slab.terms for slab in slabs) / box.terms))
     return forecast(plan, measured)
 
 
@@ -113,7 +112,8 @@ def test_lists_and_tables_that_outgrow_their_room_are_counted_in_parts(monkeypat
     expected = backend.count(slabs)
     monkeypatch.setattr(lists, "MOST_BOARDS", 2500)
     monkeypatch.setattr(search, "TABLE_BYTES", 50_000)
-    assert backend.count(slabs) == expected != (0,)
+    assert backend.count(slabs) == expected
+    assert expected.counts != (0,)
 
 
 def test_a_cell_too_large_for_16_bits_is_counted_in_32():
@@ -124,7 +124,7 @@ def test_a_cell_too_large_for_16_bits_is_counted_in_32():
     heavy = replace(heavy, even_rows=Sets(sorted([*even_rows.sets, ranked(32, EVEN, 0x5A96)]), [0, 0]))
     with pytest.raises(OverflowError):
         search.SlabSearch(heavy, width_of(backend.register_bits()), "uint16").count()
-    assert backend.count([heavy]) == slabs_by_twin.count([heavy]) != (0,)
+    assert backend.count([heavy]).counts == slabs_by_twin.count([heavy]).counts != (0,)
 
 
 @pytest.mark.parametrize("bits", [128, 256, 512])
@@ -133,7 +133,8 @@ def test_every_width_counts_alike(bits, monkeypatch):
     expected = backend.count(long_lists)
     monkeypatch.setattr(backend, "register_bits", lambda: bits)
     assert [LISTS.count_all(SharedLists(n)) for n in (15, 16)] == [(2279184,), (14772512,)]
-    assert backend.count(long_lists) == expected != (0,)
+    assert backend.count(long_lists) == expected
+    assert expected.counts != (0,)
 
 
 @pytest.mark.parametrize("n", range(20, 33))

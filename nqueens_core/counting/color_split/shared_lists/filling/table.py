@@ -9,13 +9,12 @@ from nqueens_core.compiled.compiler import Array, helper, kernel
 from nqueens_core.compiled.lanes import Width
 from nqueens_core.compiled.sheets import add_by_lane
 from nqueens_core.counting.color_split import twin
-from nqueens_core.counting.color_split.block import Block
 from nqueens_core.counting.color_split.shared_lists.filling.last_rows import Tally, count_lists, new_tally
 from nqueens_core.counting.color_split.shared_lists.filling.lists import NO_ROOM, Lists, gather, new_lists, plant
 from nqueens_core.counting.color_split.shared_lists.filling.quarter import Quarter, quarter_of, roots_of
 from nqueens_core.counting.color_split.shared_lists.filling.routes import Routes, bits_by_set, routes_to
 from nqueens_core.counting.color_split.shared_lists.filling.stars import NARROW, WIDE, Stars, cover
-from nqueens_core.counting.color_split.shared_lists.slab import EVEN, ODD, unranked
+from nqueens_core.counting.color_split.shared_lists.slab import EVEN, ODD, on_board
 from nqueens_core.counting.color_split.spot_check import any_place, require_cell
 from nqueens_core.counting.plan import timed
 
@@ -64,7 +63,7 @@ def _add_to_table(
     return True
 
 
-class Color:
+class TableFiller:
     """Fills tables[row set of the second quarter, its column set], for one row set of the first quarter after another.
 
     A table has a spare last row, its cells are padded to whole squares, and they stick at their largest value.
@@ -97,9 +96,9 @@ class Color:
         """For a table that has just been filled."""
         n, parity = self._n, self._root_parity
         row_set, cell = place = any_place(len(self._row_sets), len(self._column_sets))
-        roots = unranked(n, parity, root_rows), unranked(n, EVEN, self._root_columns)
-        rest = unranked(n, 1 - parity, self._row_sets[row_set]), unranked(n, ODD, self._column_sets[cell])
-        require_cell(table, place, twin.count_cell(Block(n, [], [], [], [], [], [], []), parity, (*roots, *rest)))
+        rows = on_board(n, parity, root_rows) | on_board(n, 1 - parity, self._row_sets[row_set])
+        columns = on_board(n, EVEN, self._root_columns) | on_board(n, ODD, self._column_sets[cell])
+        require_cell(table, place, twin.count_placements(n, parity, rows, columns))
 
     def time_part(self, table: Array, root_rows: int, rng: random.Random) -> float:
         """The seconds that `fill` would take. Of a large table, only a few neighboring stars are timed."""
