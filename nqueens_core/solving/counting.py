@@ -14,6 +14,7 @@ from nqueens_core.counting.registry import search_of
 from nqueens_core.limits import MOST_COUNTED
 from nqueens_core.solving.deadline import Deadline
 from nqueens_core.solving.start import as_board, check_searchable, is_empty, open_lines
+from nqueens_core.solving.symmetric import count_symmetric
 
 # What a step of the completion search takes on the typical core of `Stratum.work`: n=16 with a queen
 # on (0, 7) is 107 million steps, and took 5.9 s. Like the next, it only chooses between two exact counts.
@@ -25,13 +26,19 @@ PlanAdder = Callable[[Plan, Deadline], int]
 
 
 def count_solutions(
-    start: int | Board, piece: str = "queen", *, fundamental: bool = False, time_limit: float | None = None
+    start: int | Board,
+    piece: str = "queen",
+    *,
+    fundamental: bool = False,
+    symmetry: str | None = None,
+    time_limit: float | None = None,
 ) -> int:
     """How many solutions keep the pieces of `start`. It uses one core; `nqueens solve --count` uses them all.
 
     With `fundamental`, those that a rotation or a reflection turns into each other count as one.
+    With `symmetry`, "half_turn" or "quarter_turn", only those that the turn leaves unchanged are counted.
     """
-    return count_with(add_up_here, start, piece, fundamental, Deadline(time_limit))
+    return count_with(add_up_here, start, piece, fundamental, Deadline(time_limit), symmetry)
 
 
 def add_up_here(plan: Plan, deadline: Deadline) -> int:
@@ -43,9 +50,20 @@ def add_up_here(plan: Plan, deadline: Deadline) -> int:
     return total
 
 
-def count_with(add_up: PlanAdder, start: int | Board, piece: str, fundamental: bool, deadline: Deadline) -> int:
+def count_with(
+    add_up: PlanAdder,
+    start: int | Board,
+    piece: str,
+    fundamental: bool,
+    deadline: Deadline,
+    symmetry: str | None = None,
+) -> int:
     """As `count_solutions`, with `add_up` to count the units of a plan."""
     board = as_board(start, piece, fundamental)
+    if symmetry is not None:
+        return count_symmetric(
+            board, piece, symmetry, fundamental, lambda plan: add_up(plan, backend_of(plan), deadline)
+        )
     if board.count_conflicts(piece):
         return 0
     if piece == "rook" and not board.blocked:
