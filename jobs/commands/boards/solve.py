@@ -20,6 +20,7 @@ from nqueens_core.errors import InputError
 from nqueens_core.solving.counting import add_up_here, count_with
 from nqueens_core.solving.deadline import Deadline
 from nqueens_core.solving.start import as_board
+from nqueens_core.solving.symmetric import SYMMETRIES
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +41,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="with --all or --count: only one of the solutions that are rotations or reflections of each other",
     )
+    parser.add_argument(
+        "--symmetry",
+        type=lambda name: name.lower().replace("_", "-"),
+        choices=[name.replace("_", "-") for name in SYMMETRIES],
+        help="with --count: only the solutions of an empty board that this turn leaves unchanged",
+    )
     parser.add_argument("--seed", type=int, metavar="S", help="with --random: the same seed gives the same solution")
     parser.add_argument("--format", type=str.lower, choices=FORMS, default="grid")
     parser.add_argument("--time-limit", type=shared.seconds, metavar="SECONDS", help="then give up, with exit 3")
@@ -48,6 +55,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def _check_options(options: Namespace) -> None:
     if options.fundamental and not (options.all or options.count):
         raise InputError("--fundamental needs --all or --count")
+    if options.symmetry and not options.count:
+        raise InputError("--symmetry needs --count")
     if options.seed is not None and not options.random:
         raise InputError("--seed needs --random")
     if options.all and options.format == "svg":
@@ -109,8 +118,8 @@ def execute(options: Namespace) -> int:
     _name_conflicts(board, options.piece)
     try:
         if options.count:
-            deadline = Deadline(options.time_limit)
-            print(count_with(_add_up_on_every_core, board, options.piece, options.fundamental, deadline))
+            deadline, symmetry = Deadline(options.time_limit), options.symmetry and options.symmetry.replace("-", "_")
+            print(count_with(_add_up_on_every_core, board, options.piece, options.fundamental, deadline, symmetry))
         elif not _print_solutions(board, options):
             log.error("No solution.")
             return FAILED

@@ -32,6 +32,16 @@ def test_counts_and_no_solution():
     assert nqueens("solve", 3, exits=1).stdout == nqueens("solve", 3, "--all", exits=1).stdout == ""
 
 
+def test_symmetric_counts():
+    assert nqueens("solve", 12, "--count", "--symmetry", "half-turn").stdout == "80\n"
+    assert nqueens("solve", 8, "--count", "--symmetry", "quarter_turn", "--piece", "rook").stdout == "12\n"
+
+
+@pytest.mark.soak
+def test_workers_count_symmetric_solutions():
+    assert nqueens("solve", 24, "--count", "--symmetry", "half-turn").stdout == "11675080\n"
+
+
 def test_workers_count_a_board_with_blocked_squares():
     """Only the left half of the first row is open, which leaves one solution of each mirror pair."""
     blocks = [[1, column] for column in range(10, 19)]
@@ -84,6 +94,7 @@ def test_a_reader_that_stops_early_ends_it_quietly():
         ("solve 8 --all --format svg", "one board"),
         ("solve 8 --time-limit 0", "positive"),
         ("solve 8 --fundamental", "needs --all"),
+        ("solve 8 --all --symmetry half-turn", "needs --count"),
         ("solve 8 --seed 1", "needs --random"),
         ("solve 8 --random --all", "not allowed"),
         ("solve --board - --all --fundamental", "only an empty board"),
