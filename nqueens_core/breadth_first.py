@@ -2,31 +2,40 @@
 
 import math
 
-from nqueens_core.limits import MOST_COUNTED, check_piece, checked_size
+from nqueens_core import published
+from nqueens_core.errors import InputError
+from nqueens_core.limits import (
+    DEEPEST_ON_LARGE_BOARDS,
+    MOST_COUNTED,
+    MOST_QUEENS_BY_DEPTH,
+    check_piece,
+    checked_size,
+    whole_number,
+)
+from nqueens_core.solving.deadline import Deadline
 
-LARGEST_QUEUE = 5_000_000
 
+def boards_by_depth(
+    n: int, piece: str = "queen", *, max_depth: int | None = None, time_limit: float | None = None
+) -> list[int]:
+    """Item d counts the ways to fill the first d rows with no conflict, for each d from 0 to n or to `max_depth`.
 
-def boards_by_depth(n: int, piece: str = "queen") -> list[int]:
-    """Item d counts the ways to fill the first d rows with no conflict.
-
-    For queens it really holds each depth, so the list stops at the first one that passes LARGEST_QUEUE.
+    Queens are counted to every depth up to n=18, and to a `max_depth` of 7 up to n=32.
     A first-in, first-out queue can peak above the largest item, since it holds parts of two depths at once.
     """
     check_piece(piece)
-    n = checked_size(n, MOST_COUNTED[piece], f"counting {piece}s by depth")
+    n, deadline = checked_size(n, MOST_COUNTED[piece], f"counting {piece}s by depth"), Deadline(time_limit)
+    deepest = n if max_depth is None else min(n, whole_number(max_depth, "max_depth"))
+    if deepest < 0:
+        raise InputError(f"max_depth must be 0 or more, not {deepest}")
     if piece == "rook":
-        return [math.perm(n, depth) for depth in range(n + 1)]
-    import numpy as np
+        return [math.perm(n, depth) for depth in range(deepest + 1)]
+    if deepest > DEEPEST_ON_LARGE_BOARDS:
+        checked_size(n, MOST_QUEENS_BY_DEPTH, f"counting queens deeper than max_depth={DEEPEST_ON_LARGE_BOARDS}")
+    from nqueens_core.solving.depths import queens_by_depth
 
-    sizes, queue = [1], np.zeros((3, 1), np.uint32)  # the columns and both diagonals attacked in the next row
-    for _ in range(n):
-        free = ~(queue[0] | queue[1] | queue[2]) & np.uint32((1 << n) - 1)
-        sizes.append(int(np.bitwise_count(free).sum()))
-        if sizes[-1] > LARGEST_QUEUE:
-            break
-        queens = np.uint32(1) << np.arange(n, dtype=np.uint32)
-        queue = np.hstack([queue[:, free & queen != 0] | queen for queen in queens])
-        queue[1] <<= 1
-        queue[2] >>= 1
+    sizes = queens_by_depth(n, deepest, deadline)
+    if deepest == n:
+        published.QUEENS.checked(n, sizes[-1])
+        published.QUEENS_TREE_NODES.checked(n, sum(sizes))
     return sizes

@@ -8,6 +8,11 @@ from nqueens_core.errors import InputError
 PIECES = ("queen", "rook")
 MOST_COUNTED = {"queen": 32, "rook": 1_000}
 MOST_ROOKS_SEARCHED = 20
+MOST_QUEENS_BY_DEPTH = 18
+DEEPEST_ON_LARGE_BOARDS = 7  # the depth to which boards past MOST_QUEENS_BY_DEPTH are counted
+MOST_QUEENS_BY_SQUARE = 20  # on an empty board. Any other has the next two limits.
+LARGEST_BY_SQUARE = 1_000
+MOST_HOURS_BY_SQUARE = 1  # as forecast for a typical core
 LARGEST_BOARD = 1_000_000
 LARGEST_GRID = 2_000  # for the forms that grow as n^2
 LARGEST_DRAWING = 200

@@ -58,3 +58,20 @@ def is_queens_solution(columns):
     n = len(columns)
     lines = columns, [c + r for r, c in enumerate(columns)], [c - r for r, c in enumerate(columns)]
     return all(len(set(line)) == n for line in lines) and set(columns) == set(range(n))
+
+
+def counts_by_square(n, boards):
+    return [[sum(columns[row] == column for columns in boards) for column in range(n)] for row in range(n)]
+
+
+def boards_by_depth(n, deepest, piece="queen"):
+    boards, sizes = [[]], [1]
+    for row in range(deepest):
+        boards = [
+            [*placed, (row, column)]
+            for placed in boards
+            for column in range(n)
+            if not any(attack((row, column), other, piece) for other in placed)
+        ]
+        sizes.append(len(boards))
+    return sizes

@@ -1,0 +1,71 @@
+"""Counts the boards at each depth of the row-by-row search for queens, without holding them."""
+
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+
+from nqueens_core.compiled.compiler import Array, kernel, unsigned
+from nqueens_core.compiled.startup import make_ready
+from nqueens_core.solving.deadline import Deadline
+
+ROWS_FILLED_IN_PYTHON = 3  # so that each call of the kernel is short, and an interrupt or a time limit is soon seen
+
+
+@kernel
+def _tally_below(n: int, depth: int, columns: int, leftward: int, rightward: int, sizes: Array) -> None:
+    """Add to `sizes` every board that extends this one, which has `depth` queens, as deep as `sizes` goes.
+
+    The masks hold the attacked squares of the next row, and the stack the rows with squares left to try.
+    """
+    every_column, deepest = (1 << n) - 1, len(sizes) - 1
+    stack, height = np.empty((n + 1, 5), np.int64), 0
+    free = every_column & ~(columns | leftward | rightward) if depth < deepest else 0
+    while free or height:
+        if free == 0:
+            height -= 1
+            depth, free, columns = stack[height, 0], stack[height, 1], stack[height, 2]
+            leftward, rightward = stack[height, 3], stack[height, 4]
+        queen, top = free & -free, unsigned(height)
+        stack[top, 0], stack[top, 1], stack[top, 2] = depth, free ^ queen, columns
+        stack[top, 3], stack[top, 4] = leftward, rightward
+        height += free != queen
+        depth, columns = depth + 1, columns | queen
+        leftward, rightward = (leftward | queen) >> 1, (rightward | queen) << 1
+        sizes[unsigned(depth)] += 1
+        free = every_column & ~(columns | leftward | rightward) if depth < deepest else 0
+
+
+def _children(n: int, columns: int, leftward: int, rightward: int) -> Iterator[tuple[int, int, int]]:
+    for queen in (1 << column for column in range(n)):
+        if not queen & (columns | leftward | rightward):
+            yield columns | queen, (leftward | queen) >> 1, (rightward | queen) << 1
+
+
+def _sizes(n: int, deepest: int, deadline: Deadline) -> list[int]:
+    def tally(depth: int, masks: tuple[int, int, int], sizes: Array) -> None:
+        sizes[depth] += 1
+        if depth < min(ROWS_FILLED_IN_PYTHON, deepest):
+            for child in _children(n, *masks):
+                tally(depth + 1, child, sizes)
+        else:
+            deadline.check()
+            _tally_below(n, depth, *masks, sizes)
+
+    # Each board that starts right of the middle is the mirror image of one that starts left of it.
+    left, middle = np.zeros((2, deepest + 1), np.int64)
+    for column, masks in enumerate(_children(n, 0, 0, 0)):
+        if deepest and 2 * column < n:
+            tally(1, masks, middle if 2 * column == n - 1 else left)
+    return [1, *(2 * left + middle)[1:].tolist()]
+
+
+@cache
+def _prepare() -> None:
+    make_ready("depth", lambda: _sizes(5, 5, Deadline(None)) == [1, 5, 12, 14, 12, 10])
+
+
+def queens_by_depth(n: int, deepest: int, deadline: Deadline) -> list[int]:
+    """The boards at each depth from 0 to `deepest`, which is at most n."""
+    _prepare()
+    return _sizes(n, deepest, deadline)

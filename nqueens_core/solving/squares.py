@@ -1,0 +1,125 @@
+"""How many solutions have a piece on each square."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from nqueens_core import published
+from nqueens_core.board import Board
+from nqueens_core.compiled.compiler import Array
+from nqueens_core.errors import InputError, Miscount
+from nqueens_core.limits import LARGEST_BY_SQUARE, MOST_HOURS_BY_SQUARE, MOST_QUEENS_BY_SQUARE, checked_size
+from nqueens_core.position import Square
+from nqueens_core.solving.batches import check_whole_count, iter_batches, left_half
+from nqueens_core.solving.completion import forecast
+from nqueens_core.solving.counting import (
+    SECONDS_A_STEP,
+    SECONDS_TO_LOAD_THE_JOIN,
+    add_up_here,
+    count_with,
+    faster_color_split,
+)
+from nqueens_core.solving.deadline import Deadline
+from nqueens_core.solving.start import as_board, is_empty, open_lines, with_pieces
+
+LARGEST_LISTED = 16  # of the empty boards. Past it, the color split's lead outweighs its one count for each square.
+
+
+def counts_by_square(start: int | Board, piece: str = "queen", *, time_limit: float | None = None) -> Array:
+    """An n x n array: [row, column] is how many of the solutions that keep the pieces of `start` have a piece there.
+
+    Its type is int64, or Python's integers for rooks whose counts pass 64 bits. It takes an empty board of queens up
+    to n=20, and any other up to n=1,000 if its search is forecast to take at most an hour.
+    """
+    board, deadline = as_board(start, piece), Deadline(time_limit)
+    checked_size(board.n, LARGEST_BY_SQUARE, "counting by square")
+    if board.n == 0 or board.count_conflicts(piece):
+        return np.zeros((board.n, board.n), np.int64)
+    if piece == "rook" and not board.blocked:
+        counts = _rooks_by_formula(board)
+    elif _is_quicker_to_list(board, piece):
+        counts = _tally_solutions(board, piece, deadline)
+    else:
+        counts = _count_each_square(board, deadline)
+    _check(counts, board, piece)
+    return counts
+
+
+def _is_quicker_to_list(board: Board, piece: str) -> bool:
+    """Than to count once for each square. Raises `InputError` if both ways are past the limit."""
+    if is_empty(board):
+        return checked_size(board.n, MOST_QUEENS_BY_SQUARE, "counting queens by square") <= LARGEST_LISTED
+    listing, counting = forecast(board, piece).steps * SECONDS_A_STEP, math.inf
+    if piece == "queen" and (plan := faster_color_split(board, Deadline(None))):
+        # One more queen leaves a quarter of the color split's work.
+        counting = len(_alike_squares(board)) * (plan.total_work / 4 + SECONDS_TO_LOAD_THE_JOIN)
+    if min(listing, counting) > MOST_HOURS_BY_SQUARE * 3600:
+        raise InputError(f"this board is forecast to pass the limit of {MOST_HOURS_BY_SQUARE} h for counting by square")
+    return listing <= counting
+
+
+def _rooks_by_formula(board: Board) -> Array:
+    rows, columns = open_lines(board)
+    solutions = math.factorial(len(rows))
+    counts: Array = np.zeros((board.n, board.n), np.int64 if solutions < 1 << 63 else object)
+    counts[np.ix_(rows, columns)] = solutions // max(1, len(rows))
+    for square in board.squares:
+        counts[square] = solutions
+    return counts
+
+
+def _tally_solutions(board: Board, piece: str, deadline: Deadline) -> Array:
+    """Lists the solutions and keeps none. On an empty board, those of the left half stand for their mirror images."""
+    n, batches = board.n, iter_batches(board, piece, False, deadline)
+
+    def tally(batch: Array) -> Array:
+        return np.bincount((batch + n * np.arange(n)).ravel(), minlength=n * n).reshape(n, n)
+
+    counts = np.zeros((n, n), np.int64)
+    for batch in filter(len, left_half(batches) if is_empty(board) else batches):
+        counts += tally(batch)
+        if is_empty(board):
+            counts += tally(batch[batch[:, 0] < n // 2])[:, ::-1]
+    return counts
+
+
+def _count_each_square(board: Board, deadline: Deadline) -> Array:
+    """Puts one more queen on each square in turn and counts, once for all the squares that a symmetry makes alike."""
+    counts = np.zeros((board.n, board.n), np.int64)
+    for squares in _alike_squares(board):
+        solutions = count_with(add_up_here, with_pieces(board, squares[:1]), "queen", False, deadline)
+        for square in squares:
+            counts[square] = solutions
+    solutions = counts.sum(axis=1).max()
+    for square in board.squares:
+        counts[square] = solutions
+    return counts
+
+
+def _images(grid: Array) -> Iterator[Array]:
+    return (np.rot90(side, turns) for side in (grid, grid.T) for turns in range(4))
+
+
+def _alike_squares(board: Board) -> list[list[Square]]:
+    """The squares that can take a queen, in groups that the board's own symmetries turn into each other."""
+    n = board.n
+    contents = np.array(board, int) + 2 * np.array(Board(n, board.blocked), int)
+    numbers = zip(_images(np.arange(n * n).reshape(n, n)), _images(contents), strict=True)
+    least = np.min([moved for moved, image in numbers if np.array_equal(image, contents)], axis=0)
+    groups: dict[int, list[Square]] = {}
+    for row, column in np.argwhere(contents == 0).tolist():
+        if not with_pieces(board, [(row, column)]).has_any_queens_conflicts():
+            groups.setdefault(least[row, column], []).append((row, column))
+    return list(groups.values())
+
+
+def _check(counts: Array, board: Board, piece: str) -> None:
+    """Every solution has one piece in each row and each column, so each of them adds up to the whole count."""
+    totals = {*counts.sum(axis=0).tolist(), *counts.sum(axis=1).tolist()}
+    if len(totals) > 1:
+        raise Miscount(f"WRONG COUNT by square: its rows and columns add up to {min(totals)} and to {max(totals)}")
+    check_whole_count(board, piece, False, totals.pop())
+    first_row = counts[0].tolist()
+    if piece == "queen" and is_empty(board) and published.QUEENS_FIRST_ROW.get(board.n, first_row) != first_row:
+        raise Miscount(f"WRONG COUNT by square: OEIS {published.QUEENS_FIRST_ROW_SOURCE} gives another first row")
