@@ -1,0 +1,48 @@
+"""What every figure shares: its size and style, and the way that a notebook shows it."""
+
+from io import BytesIO
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+WIDTH = 7  # inches, about a page's text
+GREY = "0.4"
+
+
+class NotebookFigure(Figure):
+    """IPython shows a plain `Figure` as a line of text, until pyplot has started the inline back end."""
+
+    def _repr_png_(self) -> bytes:
+        png = BytesIO()
+        self.savefig(png, format="png")
+        return png.getvalue()
+
+
+class Figures(dict[str, Figure]):
+    """Figures by name. A notebook shows them all, where it would show a plain dict as text."""
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        display(*self.values())  # type: ignore[no-untyped-call]
+
+
+def new_figure(height: float = 4.2) -> Figure:
+    return NotebookFigure(figsize=(WIDTH, height), layout="constrained")
+
+
+def new_chart(title: str, x_label: str, y_label: str) -> tuple[Figure, Axes]:
+    figure = new_figure()
+    axes = figure.add_subplot(title=title, xlabel=x_label, ylabel=y_label, axisbelow=True)
+    axes.grid(alpha=0.3)
+    axes.spines[["top", "right"]].set_visible(False)
+    return figure, axes
+
+
+def literal(text: str) -> str:
+    """Matplotlib reads what stands between dollar signs as a formula."""
+    return text.replace("$", r"\$")
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
