@@ -12,6 +12,7 @@ __all__ = [
     "estimate",
     "export",
     "merge",
+    "plot",
     "read_table",
     "read_units",
     "status",
@@ -19,7 +20,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from jobs.api import count, estimate, export, merge, read_units, status, verify
+    from jobs.api import count, estimate, export, merge, plot, read_units, status, verify
     from jobs.batch.forecast import Estimate
     from jobs.errors import Failure
     from jobs.folders.report import Report

@@ -20,7 +20,7 @@ from jobs.folders.recount import Choice
 from jobs.folders.report import Report
 from jobs.folders.status import COLUMNS as STATUS_COLUMNS
 from jobs.folders.status import status_rows
-from jobs.ledger.store import read_ledger, require_ledger
+from jobs.ledger.store import has_ledger, read_ledger, require_ledger
 from jobs.ledger.units import units_frame
 from jobs.tables.formats import read_table, to_frame
 from jobs.tables.schema import COLUMNS, TABLE_OF_PIECE
@@ -31,6 +31,7 @@ from nqueens_core.limits import MOST_COUNTED, checked_size, whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.figure import Figure
 
 __all__ = [
     "Estimate",
@@ -40,6 +41,7 @@ __all__ = [
     "estimate",
     "export",
     "merge",
+    "plot",
     "read_table",
     "read_units",
     "status",
@@ -112,6 +114,21 @@ def read_units(out: Folder = DEFAULT_OUT) -> "pd.DataFrame":
     require_ledger(folder)
     with read_ledger(folder) as ledger:
         return units_frame(ledger)
+
+
+def plot(out: Folder = DEFAULT_OUT, *, squares: int | None = None) -> dict[str, "Figure"]:
+    """A folder's Matplotlib figures by name, which a notebook shows and `nqueens plot` saves. It writes nothing.
+
+    Args:
+        out: The folder. It gives those of `solutions`, `cpu_time`, `first_row`, `work_by_column` and `timeline` for
+            which it has data.
+        squares: Also draw `squares`, the heat map of `counts_by_square` for this n, up to 20.
+    """
+    arguments.require_extra("matplotlib", "plot", "plot")
+    from jobs.reports.figures.gallery import draw_folder
+
+    folder = arguments.path(out, "out")
+    return draw_folder(folder, read_units(folder) if has_ledger(folder) else None, squares)
 
 
 def estimate(
