@@ -1,27 +1,35 @@
-"""Draw the stored tables as PNG files."""
+"""Draw a folder's tables and units as PNG files."""
 
+import os
 from argparse import ArgumentParser, Namespace
 
-from jobs.arguments import make_writable_folder, require_extra
+import jobs
+from jobs.arguments import make_writable_folder
 from jobs.commands import options as shared
 from jobs.errors import DONE
-from jobs.tables.folder import Tables
-from nqueens_core.errors import InputError
+from nqueens_core.limits import MOST_QUEENS_BY_SQUARE
+
+DOTS_AN_INCH = 200  # enough for print
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     shared.add_out(parser)
+    parser.add_argument(
+        "--squares",
+        type=shared.whole_number(1, MOST_QUEENS_BY_SQUARE),
+        metavar="N",
+        help="also draw how many solutions of N queens use each square",
+    )
 
 
 def execute(options: Namespace) -> int:
-    require_extra("matplotlib", "plot", "plot")
-    tables = Tables(options.out)
-    if not any(tables.rows.values()):
-        raise InputError(f"{options.out} holds no tables; `nqueens run` writes them")
+    # Files need no back end, and Matplotlib fails to load if this names one that only the caller's notebook has.
+    os.environ.pop("MPLBACKEND", None)
+    if options.squares:  # their count can take minutes, which a folder that cannot be written would waste
+        make_writable_folder(options.out)
+    figures = jobs.plot(options.out, squares=options.squares)
     make_writable_folder(options.out)
-    from jobs.reports.plots import figures
-
-    for name, figure in figures(tables):
-        figure.savefig(options.out / f"{name}.png", dpi=120)
+    for name, figure in figures.items():
+        figure.savefig(options.out / f"{name}.png", dpi=DOTS_AN_INCH)
         print(options.out / f"{name}.png")
     return DONE

@@ -1,26 +1,138 @@
+import base64
 import math
+import shutil
+from io import BytesIO
 
+import numpy as np
+import pandas as pd
 import pytest
+from jupyter_client.manager import start_new_kernel
 from matplotlib.image import imread
-from support import nqueens, only, refused
+from support import FIXTURES, ROOT, contents, nqueens, only, refused
 
-from jobs.reports.plots import figures
-from jobs.tables.folder import Tables
+import jobs
+from jobs.reports.figures import timeline, work
 
-
-def test_the_plots_show_the_tables(counted):
-    drawn = {name: figure.axes[0].lines for name, figure in figures(Tables(counted))}
-    assert list(drawn["solutions"][0].get_xdata()) == [1, 4, 5, 6, 7, 8, 12]
-    assert drawn["solutions"][0].get_ydata()[-1] == pytest.approx(math.log10(14200))
-    assert list(drawn["first_row"][-1].get_ydata()) == pytest.approx([8 * c / 92 for c in (4, 8, 16, 18, 18, 16, 8, 4)])
+NAMES = ["solutions", "cpu_time", "first_row", "work_by_column", "timeline", "squares"]
+DAY = 86_400
 
 
-def test_they_are_written_even_for_counts_past_any_float(counted):
+def units_of(workers, each, seconds=1.0, start=0):
+    """Each of the (host, process) pairs counts so many units, one after another."""
+    ends = np.tile(start + seconds * np.arange(1, each + 1), len(workers))
+    frame = pd.DataFrame(np.repeat(workers, each, axis=0), columns=["host", "worker"], dtype="string")
+    return frame.assign(n=20, cpu_seconds=seconds, finished=pd.to_datetime(ends, unit="s", utc=True))
+
+
+def titles(figure):
+    return [axes.get_title("left") for axes in figure.axes]
+
+
+def test_the_figures_show_the_folder(counted):
+    before = contents(counted)
+    drawn = {name: figure.axes[0] for name, figure in jobs.plot(counted, squares=6).items()}
+    assert contents(counted) == before
+
+    queens, *_, none = drawn["solutions"].lines
+    counts = [1, math.nan, math.nan, 2, 10, 4, 40, 92, math.nan, math.nan, math.nan, 14200]  # NaN breaks the line
+    assert list(queens.get_xdata()) == list(range(1, 13))
+    assert list(10 ** np.array(queens.get_ydata())) == pytest.approx(counts, nan_ok=True)
+    assert list(none.get_xdata()) == [2, 3]
+    shares = [8 * count / 92 for count in (4, 8, 16, 18, 18, 16, 8, 4)]
+    assert list(drawn["first_row"].lines[-1].get_ydata()) == pytest.approx(shares)
+    units = jobs.read_units(counted).query("split == 'first-row.1/n=8'")
+    assert [bar.get_height() for bar in drawn["work_by_column"].containers[0]] == list(units.cpu_seconds)
+    assert drawn["squares"].images[0].get_array()[0].tolist() == [0, 0.25, 0.25, 0.25, 0.25, 0]
+
+
+def test_the_work_of_an_unfinished_count_says_so(counted):
+    units = jobs.read_units(counted).query("split == 'first-row.1/n=8' and unit > 0")
+    assert work.by_column(units).axes[0].get_title().endswith("8 queens, only 3 of 4 units")
+
+
+def test_a_figure_with_nothing_to_show_is_left_out(counted, tmp_path):
+    assert list(jobs.plot(ROOT / "results" / "sample")) == NAMES[:3]
+    assert "timeline" not in jobs.plot(shutil.copytree(FIXTURES / "format-1", tmp_path / "old"))
+    for table in counted.glob("queens*"):
+        table.unlink()
+    assert list(jobs.plot(counted)) == ["work_by_column", "timeline"]
+    assert list(jobs.plot(tmp_path / "none", squares=3)) == ["squares"]
+
+
+def test_the_timeline_shows_an_idle_worker():
+    figure = timeline.by_worker(pd.concat([units_of([("a", "1")], 10), units_of([("$b^$", "1")], 5)]))
+    assert titles(figure) == ["1970-01-01 00:00 UTC: 15 units, 2 workers, 75% busy"]
+    ends = [[bar.vertices[:, 0].max() for bar in lane.get_paths()] for lane in figure.axes[0].collections]
+    assert ends == [list(range(1, 6)), list(range(1, 11))]
+    figure.draw_without_rendering()  # it fails if the host's name is read as a formula
+
+
+def test_the_timeline_parts_runs_and_says_what_it_leaves_out():
+    pool, next_pool = [("a", "1"), ("a", "2")], [("a", "3")]
+    runs = [
+        units_of(pool, 4),
+        units_of(next_pool, 5, start=6),
+        units_of(pool, 1, start=2 * DAY),
+        units_of(pool, 3, start=3 * DAY),
+        units_of(pool, 2).assign(host=None, worker=None, finished=lambda units: units.finished.where(units.n < 0)),
+    ]
+    figure = timeline.by_worker(pd.concat(runs))
+    assert titles(figure) == [
+        "1970-01-01 00:00 UTC: 8 units, 2 workers, 100% busy",
+        "1970-01-01 00:00 UTC: 5 units, 1 worker, 100% busy",
+        "1970-01-04 00:00 UTC: 6 units, 2 workers, 100% busy",
+    ]
+    assert figure.get_supxlabel() == "The 3 of 4 runs with the most CPU time. Left out: 4 units with no recorded time."
+
+
+def test_a_vast_run_is_drawn_as_shades():
+    cluster = [(f"node{host:03}", str(process)) for host in range(100) for process in range(4)]
+    half_idle = units_of([("slow", "1")], 250, seconds=2).assign(cpu_seconds=1.0)
+    axes = timeline.by_worker(pd.concat([units_of(cluster, 500), half_idle])).axes[0]
+    shares = axes.images[0].get_array()
+    assert shares.mean(axis=1).tolist() == pytest.approx([1] * 400 + [0.5])
+    assert shares[-1, :3].tolist() == pytest.approx([0.2, 0.6, 0.6])  # its units are 1-2 s, 3-4 s...; a slice is 1.25 s
+    assert 8 < len(axes.get_yticks()) <= timeline.MOST_LABELS
+
+
+def test_a_notebook_shows_every_figure(counted, monkeypatch):
+    monkeypatch.setenv("IPYTHONDIR", str(counted))
+    monkeypatch.delenv("MPLBACKEND", raising=False)
+    manager, client = start_new_kernel(cwd=counted)
+
+    def images(cell):
+        messages = []
+        reply = client.execute_interactive(cell, output_hook=messages.append, timeout=200)
+        assert reply["content"]["status"] == "ok", reply["content"]
+        assert "Warning" not in str([message["content"].get("text") for message in messages])
+        shown = [message["content"]["data"]["image/png"] for message in messages if "data" in message["content"]]
+        assert all(imread(BytesIO(base64.b64decode(png))).std() > 0 for png in shown)
+        return len(shown)
+
+    try:
+        assert images("import sys, jobs, matplotlib\nsettings = matplotlib.rcParams.copy()") == 0
+        assert images(f"figures = jobs.plot('.', squares=6)\nassert list(figures) == {NAMES}\nfigures") == len(NAMES)
+        assert images("figures['timeline']") == 1
+        assert images("assert 'matplotlib.pyplot' not in sys.modules and matplotlib.rcParams == settings") == 0
+        assert images("%matplotlib inline\nimport matplotlib.pyplot as plt") == 0
+        assert images("figures = jobs.plot('.')\nassert not plt.get_fignums()") == 0
+        assert images("figures") == len(NAMES) - 1
+        assert images("figures['timeline']") == 1
+    finally:
+        client.stop_channels()
+        manager.shutdown_kernel(now=True)
+
+
+def test_the_command_saves_them_whatever_back_end_it_inherits_and_for_counts_past_any_float(counted):
     nqueens(*only(1000, counted, "--piece", "rook"))
-    paths = nqueens("plot", "--out", counted).stdout.split()
-    assert len(paths) == 3
+    # Matplotlib refuses this name as it does the inline back end's, where that is not installed.
+    paths = nqueens("plot", "--out", counted, "--squares", 5, env={"MPLBACKEND": "not-installed"}).stdout.split()
+    assert paths == [str(counted / f"{name}.png") for name in NAMES]
     assert all(imread(path).std() > 0 for path in paths)
 
 
-def test_no_tables(tmp_path):
+def test_bad_input(tmp_path):
     assert "no tables" in refused("plot", "--out", tmp_path)
+    for squares, cause in ((0, "squares must be 1 or more"), (21, "limit of 20"), ("8", "whole number")):
+        with pytest.raises(ValueError, match=cause):
+            jobs.plot(tmp_path, squares=squares)
