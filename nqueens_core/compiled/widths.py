@@ -4,27 +4,22 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 
-from nqueens_core.compiled.compiler import CACHE_FOLDER, CPU_FEATURES
+from nqueens_core.compiled.compiler import CACHE_FOLDER
+from nqueens_core.compiled.instructions import instruction_sets
 from nqueens_core.compiled.settings import chosen_register_bits
 from nqueens_core.locks import try_lock
 
 log = logging.getLogger(__name__)
 
 LAPS = 4
-_VECTOR_FEATURES = ("+neon", 128, "NEON"), ("+sse2", 128, "SSE"), ("+avx2", 256, "AVX2"), ("+avx512bw", 512, "AVX-512")
-
-
-def _instruction_sets() -> dict[int, str]:
-    features = CPU_FEATURES.split(",")
-    return {bits: name for feature, bits, name in _VECTOR_FEATURES if feature in features}
 
 
 def instruction_set(bits: int) -> str:
-    return _instruction_sets().get(bits, "whatever LLVM chooses")
+    return instruction_sets().get(bits, "whatever LLVM chooses")
 
 
 def native_register_bits() -> list[int]:
-    return sorted({128, *_instruction_sets()})
+    return sorted({128, *instruction_sets()})
 
 
 class WidthChoice:

@@ -15,13 +15,21 @@ def queen_classes(n: int, solutions: int, half_turn: int, quarter_turn: int) -> 
     return solutions if n < 2 else _mean_of_eight(n, solutions + half_turn + 2 * quarter_turn)
 
 
+def half_turn_rooks(n: int) -> int:
+    """A rook and its image take two rows and two columns. On an odd board, one rook stands in the center."""
+    return math.prod(range(n - n % 2, 0, -2))
+
+
+def quarter_turn_rooks(n: int) -> int:
+    """A rook and its images take four rows and four columns, and none stands on a long diagonal."""
+    return math.prod(range(n - n % 2 - 2, -1, -4))
+
+
 def rook_classes(n: int, solutions: int) -> int:
     if n < 2:
         return solutions
-    half_turn = math.factorial(n // 2) << n // 2
-    quarter_turn = math.perm(n // 2, n // 4) if n % 4 < 2 else 0
     # A reflection in a diagonal leaves the permutations that are their own inverse; one in a middle line, none.
     previous = involutions = 1
     for size in range(2, n + 1):
         previous, involutions = involutions, involutions + (size - 1) * previous
-    return _mean_of_eight(n, solutions + half_turn + 2 * quarter_turn + 2 * involutions)
+    return _mean_of_eight(n, solutions + half_turn_rooks(n) + 2 * quarter_turn_rooks(n) + 2 * involutions)

@@ -49,7 +49,7 @@ class Job:
 
 def _rook_job(n: int, method: str, by_first_row: bool) -> Job:
     if by_first_row or method not in (AUTO, "first-row"):
-        raise InputError(f"{'by_first_row' if by_first_row else method} is for queens, not rooks")
+        raise InputError(f"{'by_first_row' if by_first_row else method} is for queens, not rooks", "by_first_row")
     if method == AUTO:
         return Job("rook", n, FORMULA, False, ())
     checked_size(n, MOST_ROOKS_SEARCHED, "searching rooks")
@@ -63,6 +63,6 @@ def _queen_job(n: int, method: str, by_first_row: bool) -> Job:
     by_first_row = n > 0 and (by_first_row or method == "first-row")
     solutions = METHODS[method].plan_by_first_row if by_first_row else METHODS[method].plan
     if solutions is None:
-        raise InputError(f"{method} cannot count by_first_row; {' or '.join(able)} can")
+        raise InputError(f"{method} cannot count by_first_row; {' or '.join(able)} can", "by_first_row")
     plans: dict[str, type[Plan]] = {"solutions": solutions, "half_turn": HalfTurn, "quarter_turn": QuarterTurn}
     return Job("queen", n, method, by_first_row, tuple((count, plan(n).split) for count, plan in plans.items()))

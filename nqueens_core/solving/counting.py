@@ -61,9 +61,7 @@ def count_with(
     """As `count_solutions`, with `add_up` to count the units of a plan."""
     board = as_board(start, piece, fundamental)
     if symmetry is not None:
-        return count_symmetric(
-            board, piece, symmetry, fundamental, lambda plan: add_up(plan, backend_of(plan), deadline)
-        )
+        return count_symmetric(board, piece, symmetry, fundamental, lambda plan: add_up(plan, deadline))
     if board.count_conflicts(piece):
         return 0
     if piece == "rook" and not board.blocked:

@@ -1,10 +1,10 @@
 """Counts the solutions of an empty board that a half turn or a quarter turn leaves unchanged."""
 
-import math
 from collections.abc import Callable
 
 from nqueens_core import published
 from nqueens_core.board import Board
+from nqueens_core.counting.classes import half_turn_rooks, quarter_turn_rooks
 from nqueens_core.counting.first_row.plans import HalfTurn, QuarterTurn
 from nqueens_core.counting.plan import Plan
 from nqueens_core.errors import InputError
@@ -25,17 +25,7 @@ def count_symmetric(
         raise InputError("symmetric solutions are counted on an empty board; this one has pieces or blocked squares")
     n = checked_size(board.n, MOST_COUNTED[piece], f"counting {piece}s")
     if piece == "rook":
-        return _half_turn_rooks(n) if symmetry == "half_turn" else _quarter_turn_rooks(n)
+        return half_turn_rooks(n) if symmetry == "half_turn" else quarter_turn_rooks(n)
     if symmetry == "half_turn":
         return published.QUEENS_HALF_TURN.checked(n, count_plan(HalfTurn(n)))
     return published.QUEENS_QUARTER_TURN.checked(n, count_plan(QuarterTurn(n)))
-
-
-def _half_turn_rooks(n: int) -> int:
-    """A rook and its image take two rows and two columns. On an odd board, one rook stands in the center."""
-    return math.prod(range(n - n % 2, 0, -2))
-
-
-def _quarter_turn_rooks(n: int) -> int:
-    """A rook and its images take four rows and four columns, and none stands on a long diagonal."""
-    return math.prod(range(n - n % 2 - 2, -1, -4))

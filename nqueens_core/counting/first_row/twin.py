@@ -14,7 +14,7 @@ from nqueens_core.counting.plan import Counts
 
 
 @helper
-def _mark(pieces_on: Array, n: int, row: int, column: int, turns: int, change: int) -> bool:
+def _place(pieces_on: Array, n: int, row: int, column: int, turns: int, change: int) -> bool:
     """Add or remove a piece and its images. Does no line then hold two?"""
     peaceful = True
     r, c = row, column
@@ -45,13 +45,13 @@ def recount(n: int, prefix: Array, turns: int, diagonals_attack: bool) -> int:
         elif pieces_on[1, column] or (row < len(prefix) and column != prefix[row]):
             column += 1
             continue
-        elif _mark(pieces_on, n, row, column, turns, 1):
+        elif _place(pieces_on, n, row, column, turns, 1):
             placed[depth, 0], placed[depth, 1] = row, column
             depth, column = depth + 1, 0
             while row < n and pieces_on[0, row]:
                 row += 1
             continue
-        _mark(pieces_on, n, row, column, turns, -1)
+        _place(pieces_on, n, row, column, turns, -1)
         column += 1
 
 

@@ -39,7 +39,7 @@ class ColorSplitByFirstRow(ColorSplit):
     name = "color-split-by-first-row.1"
 
     def _families(self) -> list[tiles.TileFamily]:
-        return tiles.marked_families(self.n)
+        return tiles.by_first_row_families(self.n)
 
 
 def _stratum(family: tiles.TileFamily, even: int) -> Stratum:

@@ -100,7 +100,7 @@ def prepare_probes(placements: Placements, rows: Array, parts: int, sieve: Array
 
 @helper
 def shortlist(listed: Terms, pattern: int, selected: Array, room: Array) -> int:
-    """Copy to `room` the terms that avoid the pattern, mark them in `selected`, and return their number."""
+    """Copy to `room` the terms that avoid the pattern, flag them in `selected`, and return their number."""
     select(listed.sieve, pattern, False, selected)
     count = 0
     for word in range(len(listed.sieve.present)):

@@ -170,10 +170,10 @@ def _check_black(block: Block, table: Array, even: int, first_queen_in: int) -> 
 def time_part(block: Block, width: Width, rng: random.Random) -> float:
     """The seconds that `count_block` would take, from one random table of each color."""
     seconds, evens, odds = 0.0, len(block.even_rows), len(block.odd_rows)
-    marks = [columns for columns in block.first_queen_in if columns]
+    first_columns = [columns for columns in block.first_queen_in if columns]
     for make, packed_sets, probing_sets, first_queen_in in (
         (_white, evens, odds, [ANY_COLUMN]),
-        (_black, odds, evens, marks),
+        (_black, odds, evens, first_columns),
     ):
         color, packing = timed(make, block, width)
         table = reused("black", (packed_sets, *_cells(block)), np.uint16)
@@ -181,7 +181,10 @@ def time_part(block: Block, width: Width, rng: random.Random) -> float:
         seconds += packing + filling * probing_sets * len(first_queen_in)
         del color
     weights = np.ones(table.shape[1], np.uint32), np.ones(table.shape[2], np.uint32)
-    return seconds + evens * len(marks) * timed(_join, table.reshape(odds, 1, *table.shape[1:]), 0, table, *weights)[1]
+    return (
+        seconds
+        + evens * len(first_columns) * timed(_join, table.reshape(odds, 1, *table.shape[1:]), 0, table, *weights)[1]
+    )
 
 
 def count_block(block: Block, width: Width, cell_type: Any) -> list[int]:

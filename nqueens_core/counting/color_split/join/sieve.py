@@ -89,7 +89,7 @@ def index_by_sieve(diagonals: Array, sieve: Array) -> SieveIndex:
 
 @helper
 def select(index: SieveIndex, pattern: int, occupying: bool, selected: Array) -> None:
-    """Mark the placements that occupy every diagonal of the pattern, or those that occupy none."""
+    """Flag the placements that occupy every diagonal of the pattern, or those that occupy none."""
     flip = 0 if occupying else -1
     for word in range(len(index.present)):
         selected[word] = index.present[word]

@@ -168,7 +168,7 @@ class _OddBoardTiles(TileFamily):
     packed_weight = even_row_weight
 
 
-class _FirstQueenMarked(TileFamily):
+class _ByFirstRowFamily(TileFamily):
     """The terms in which the first row's queen stands in a probe column, by its distance from the side.
 
     Only the left-right mirror keeps that distance. On an even board it swaps the parities, so the odd
@@ -204,5 +204,5 @@ def families(n: int) -> list[TileFamily]:
     return [_EvenBoardTiles(n, queens) for queens, _ in quarter_sizes(n) if 4 * queens >= n]
 
 
-def marked_families(n: int) -> list[TileFamily]:
-    return [_FirstQueenMarked(n, *sizes, parity) for parity in range(1 + n % 2) for sizes in quarter_sizes(n, parity)]
+def by_first_row_families(n: int) -> list[TileFamily]:
+    return [_ByFirstRowFamily(n, *sizes, parity) for parity in range(1 + n % 2) for sizes in quarter_sizes(n, parity)]

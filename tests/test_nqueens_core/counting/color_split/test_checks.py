@@ -44,7 +44,7 @@ def test_and_does_so_on_cut_down_units_of_large_boards(n):
 @pytest.mark.parametrize("color", [0, 1])
 @pytest.mark.parametrize("plan", [ColorSplit(14), ColorSplitByFirstRow(13), SharedLists(14)], ids=str)
 def test_a_search_that_fills_one_color_wrongly_is_caught(plan, color, monkeypatch):
-    kind, colors = table.Color if isinstance(plan, SharedLists) else search._JoinColor, []
+    kind, colors = table.TableFiller if isinstance(plan, SharedLists) else search._JoinColor, []
     fill = kind.fill
 
     def faulty_fill(self, cells, *arguments):

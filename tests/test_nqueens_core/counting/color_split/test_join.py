@@ -84,7 +84,7 @@ def test_lanes_that_would_overflow_are_counted_in_steps():
     probing = search._JoinQuarter(block, [odd_rows], 1, [odd_columns], 1)
     backend.prepare()
     search._JoinColor(32, packed, probing, width_of(backend.register_bits())).fill(table, 0)
-    (expected,) = twin._Color(block, [odd_columns], 0).count(even_rows, even_columns, odd_rows, -1)
+    (expected,) = twin._ColorCounter(block, [odd_columns], 0).count(even_rows, even_columns, odd_rows, -1)
     assert table.max() == expected > 255 * (len(packed.placements(0).diagonals) // 8 + 1)
 
 

@@ -5,6 +5,7 @@ from itertools import islice
 import numpy as np
 import oracle
 import pytest
+from searching import count_all
 
 from jobs.batch.sampling import draw_units, forecast
 from nqueens_core import published
@@ -17,7 +18,6 @@ from nqueens_core.counting.color_split.shared_lists.plans import SharedLists
 from nqueens_core.counting.color_split.shared_lists.slab import EVEN, ODD, Sets, Slab, on_board, ranked
 from nqueens_core.counting.color_split.shared_lists.symmetry import families
 from nqueens_core.counting.monte_carlo import estimate_solutions
-from nqueens_core.counting.registry import LISTS
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +27,7 @@ def compiled():
 
 @pytest.mark.parametrize("n", range(19))
 def test_whole_counts(n):
-    assert LISTS.count_all(SharedLists(n)) == (len(oracle.solutions(n)) if n < 9 else published.QUEENS.values[n],)
+    assert count_all(SharedLists(n)) == (len(oracle.solutions(n)) if n < 9 else published.QUEENS.values[n],)
 
 
 @pytest.mark.parametrize("n", range(15))
@@ -132,7 +132,7 @@ def test_every_width_counts_alike(bits, monkeypatch):
     long_lists = [SharedLists(28).describe(50_000)[0].cut_down(12, 20)]
     expected = backend.count(long_lists)
     monkeypatch.setattr(backend, "register_bits", lambda: bits)
-    assert [LISTS.count_all(SharedLists(n)) for n in (15, 16)] == [(2279184,), (14772512,)]
+    assert [count_all(SharedLists(n)) for n in (15, 16)] == [(2279184,), (14772512,)]
     assert backend.count(long_lists) == expected
     assert expected.counts != (0,)
 

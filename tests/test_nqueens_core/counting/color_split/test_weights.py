@@ -99,7 +99,7 @@ def test_color_split(n):
 @pytest.mark.parametrize("n", range(1, 33))
 def test_color_split_by_first_row(n):
     total = 0
-    for family in tiles.marked_families(n):
+    for family in tiles.by_first_row_families(n):
         packed = sum(family.packed_weight(columns) for tile in family.packed_columns for columns in tile)
         others = (sum(map(len, kind)) for kind in (family.even_rows, family.odd_rows, family.probe_columns))
         total += packed * math.prod(others) * family.weight(0, 0, 0, 0)
