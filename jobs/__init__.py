@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Estimate",
     "Failure",
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from jobs.api import count, estimate, export, merge, plot, read_units, status, verify
     from jobs.batch.forecast import Estimate
     from jobs.errors import Failure
-    from jobs.folders.report import Report
+    from jobs.report import Report
     from jobs.tables.formats import read_table
 else:
     # Every worker imports this package and needs none of these, so they load on first use.

@@ -3,6 +3,7 @@
 Bad input raises `ValueError`, and a run that cannot finish raises `Failure`.
 """
 
+import logging
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal
 
@@ -14,14 +15,14 @@ from jobs.batch.request import Request
 from jobs.batch.schedule import Shard
 from jobs.errors import Failure
 from jobs.folders.audit import audit_folder
+from jobs.folders.choice import Choice
 from jobs.folders.export import export_folder
 from jobs.folders.merging import merge_folders
-from jobs.folders.recount import Choice
-from jobs.folders.report import Report
 from jobs.folders.status import COLUMNS as STATUS_COLUMNS
 from jobs.folders.status import status_rows
-from jobs.ledger.store import has_ledger, read_ledger, require_ledger
-from jobs.ledger.units import units_frame
+from jobs.folders.units import units_frame
+from jobs.ledger.files import ledger_files
+from jobs.report import Report
 from jobs.tables.formats import read_table, to_frame
 from jobs.tables.schema import COLUMNS, TABLE_OF_PIECE
 from jobs.workers.pools import open_pool
@@ -47,6 +48,8 @@ __all__ = [
     "status",
     "verify",
 ]
+
+log = logging.getLogger(__name__)
 
 DEFAULT_SECONDS = 18
 DEFAULT_SAMPLE = 20
@@ -80,10 +83,10 @@ def count(
             method that the folder has begun, and does not count a finished row again.
         by_first_row: Also fill the table `queens_first_row`, by the column of the first row's queen.
         out: The folder of the tables and the ledger.
-        fresh: Count again what is stored. The old rows stand until the new ones have passed their checks.
+        fresh: Count each unit once more, which checks what is stored and gives the rows new times.
         workers: How many processes count. By default, one for each CPU that this process may use.
         scheduler: The address of a Dask scheduler, whose workers count instead.
-        shard: "I/K" or (I, K), to count only part I of K, from 0. `merge` makes tables from the parts.
+        shard: "I/K" or (I, K), to count only part I of K, from 0. Shards may share a folder.
         progress: Show a bar on a terminal or in a notebook, and log INFO lines elsewhere.
 
     Returns:
@@ -91,7 +94,7 @@ def count(
 
     Raises:
         ValueError: An argument is wrong, or a table in `out` cannot be read.
-        Failure: A count contradicts a published value, or the run cannot finish.
+        Failure: A row in the folder is in doubt, or the run cannot finish.
     """
     request = Request.checked(
         max_n, min_n=min_n, piece=piece, method=method, by_first_row=by_first_row, fresh=fresh, shard=shard
@@ -102,18 +105,15 @@ def count(
 
 
 def read_units(out: Folder = DEFAULT_OUT) -> "pd.DataFrame":
-    """The partial counts in a folder's ledger, one row a unit. Damaged records are left out, with a logged warning.
+    """The partial counts in a folder's ledger, one row a unit. Damage and doubts are logged as warnings.
 
     The columns are `n`, `split`, `unit`, `solutions`, `cpu_seconds`, `host`, `worker`, `finished`, `code`, `column`,
-    `cpu` and `vector_bits`.
+    `cpu`, `vector_bits`, `results` and `state`.
     The `solutions` of one split add up to one count of the table. `column` is where the first row's piece stands in
     a unit of the method `first-row`, whose `solutions` include the mirror images; it is missing for other units.
     Units counted by release 0.1.0 do not say where or when. It works during a run.
     """
-    folder = arguments.path(out, "out")
-    require_ledger(folder)
-    with read_ledger(folder) as ledger:
-        return units_frame(ledger)
+    return units_frame(arguments.path(out, "out"))
 
 
 def plot(out: Folder = DEFAULT_OUT, *, squares: int | None = None) -> dict[str, "Figure"]:
@@ -128,7 +128,7 @@ def plot(out: Folder = DEFAULT_OUT, *, squares: int | None = None) -> dict[str, 
     from jobs.reports.figures.gallery import draw_folder
 
     folder = arguments.path(out, "out")
-    return draw_folder(folder, read_units(folder) if has_ledger(folder) else None, squares)
+    return draw_folder(folder, read_units(folder) if ledger_files(folder) else None, squares)
 
 
 def estimate(
@@ -166,6 +166,9 @@ def verify(
     seed: int | None = None,
     n: int | None = None,
     unit: int | None = None,
+    host: str | None = None,
+    quick: bool = False,
+    family: int | None = None,
     shard: str | tuple[int, int] | None = None,
     again: bool = False,
     workers: int | None = None,
@@ -176,10 +179,14 @@ def verify(
 
     Args:
         out: The folder.
-        sample: How many random units to recount, or "all". Units that have passed before are left out.
+        sample: How many random units to recount, or "all". The hosts that have been checked least come first, and
+            units that have passed before are left out.
         seed: Chooses the same units each time, whether or not they have passed before.
         n: Recount only units of this size.
         unit: Recount only this unit of the count of solutions.
+        host: Recount only units that this host counted.
+        quick: Recount by the search that counted. That costs far less, and finds faulty machines but not faulty code.
+        family: With `quick` and `n`, recount only this family's units, and stop once its slide check holds.
         shard: "I/K" or (I, K), to recount only units whose number leaves I when divided by K.
         again: Do not leave out the units that have passed before.
         workers, scheduler, progress: As for `count`.
@@ -191,7 +198,10 @@ def verify(
     seed = None if seed is None else whole_number(seed, "seed")
     n = None if n is None else arguments.in_range(n, "n", 0)
     unit = None if unit is None else arguments.in_range(unit, "unit", 0)
-    choice = Choice(size, seed, n, unit, Shard.parse(shard), bool(again))
+    family = None if family is None else arguments.in_range(family, "family", 0)
+    if family is not None and (n is None or not quick):
+        raise InputError("family goes with quick, and with the board's size", "family", "quick")
+    choice = Choice(size, seed, n, unit, host, bool(quick), family, Shard.parse(shard), bool(again))
     with open_pool(workers, scheduler) as pool:
         return audit_folder(arguments.path(out, "out"), choice, pool, progress)
 
@@ -204,8 +214,8 @@ def merge(folders: Folder | Iterable[Folder], out: Folder) -> Report:
         out: The folder to merge into. What it has already is kept.
 
     Returns:
-        What each folder gave, under `checked`. Missing units are `problems`, and the rest is merged. Units with
-        conflicting counts are `problems` too, and then nothing is merged.
+        What each folder gave, under `checked`. Missing units and rows in doubt are `problems`, and
+        everything is merged all the same.
     """
     if isinstance(folders, str) or not isinstance(folders, Iterable):
         folders = [folders]
@@ -222,11 +232,13 @@ def status(*folders: Folder) -> "pd.DataFrame":
 
     Returns:
         One row a job, with `piece`, `n`, `method`, `units_done`, `units`, `running` and `seconds_left`, and the
-        further columns that docs/python.md lists.
+        further columns that docs/python.md lists. Problems are logged as warnings.
     """
     import pandas as pd
 
-    rows = status_rows([arguments.path(folder, "each of folders") for folder in folders or [DEFAULT_OUT]])
+    rows, problems = status_rows([arguments.path(folder, "each of folders") for folder in folders or [DEFAULT_OUT]])
+    for problem in problems:
+        log.warning("%s", problem)
     return pd.DataFrame(rows, columns=list(STATUS_COLUMNS)).astype(STATUS_COLUMNS)
 
 
@@ -238,7 +250,7 @@ def export(out: Folder, to: Folder) -> Report:
         to: The folder of the copy. An earlier export there is brought up to date.
 
     Returns:
-        What was copied, under `checked`, and what is `unfinished`. Units that conflict with an earlier export are
-        `problems`, and then nothing is copied.
+        What was copied, under `checked`, what is `unfinished`, and the `problems` of either folder. Every
+        result is copied all the same, but a row in doubt stays out of the tables and the b-files.
     """
     return export_folder(arguments.path(out, "out"), arguments.path(to, "to"))

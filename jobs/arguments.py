@@ -19,15 +19,15 @@ DEFAULT_OUT = "results"
 def in_range(value: SupportsIndex, name: str, least: int, most: float = math.inf) -> int:
     number = whole_number(value, name)
     if number < least:
-        raise InputError(f"{name} must be {least} or more, not {number}")
+        raise InputError(f"{name} must be {least} or more, not {number}", name)
     if number > most:
-        raise InputError(f"{name} is {number:,}, past the limit of {most:,}")
+        raise InputError(f"{name} is {number:,}, past the limit of {most:,}", name)
     return number
 
 
 def positive(value: object, name: str) -> float:
     if not (isinstance(value, Real) and 0 < float(value) < math.inf):
-        raise InputError(f"{name} must be a positive number, not {value!r}")
+        raise InputError(f"{name} must be a positive number, not {value!r}", name)
     return float(value)
 
 

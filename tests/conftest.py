@@ -1,5 +1,6 @@
 import os
 import shutil
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -22,3 +23,34 @@ def counted_once(tmp_path_factory):
 def counted(counted_once, tmp_path):
     """A folder with n = 1..8 by first-row and n = 12 by color-split."""
     return shutil.copytree(counted_once, tmp_path / "counted")
+
+
+class PoolOfThisProcess:
+    """Counts for real, without the second that new processes take. Thousands of runs then fit in a test."""
+
+    slots = 1
+
+    def __init__(self):
+        self.counted, self._waiting = [], []
+        self.tamper = lambda task, result: result
+
+    def submit(self, task):
+        self._waiting.append(task)
+
+    def collect(self):
+        from jobs.workers.tasks import code_fingerprint, perform
+
+        self.counted.append(task := self._waiting.pop(0))
+        return [(task, self.tamper(task, perform(task, code_fingerprint())))]
+
+    def close(self):
+        self._waiting.clear()
+
+
+@pytest.fixture
+def pool(monkeypatch):
+    """The pool that the functions of `jobs` then use."""
+    pool = PoolOfThisProcess()
+    for module in ("jobs.api", "jobs.batch.driver"):
+        monkeypatch.setattr(f"{module}.open_pool", lambda *_: closing(pool))
+    return pool

@@ -1,6 +1,9 @@
 """Reads and tampers with a ledger, as docs/ledger.md describes it. This file imports nothing of the project."""
 
 import hashlib
+from collections import namedtuple
+
+Result = namedtuple("Result", "kind split unit counts slide search request cpu code time host worker model bits")
 
 
 def line_of(*fields):
@@ -8,39 +11,73 @@ def line_of(*fields):
     return f"{body}\t{hashlib.sha256(body.encode()).hexdigest()[:16]}\n"
 
 
+def files(folder):
+    return sorted(folder.glob("ledger/*.txt"))
+
+
+def _records_in(path):
+    for line in path.read_text(errors="replace").splitlines():
+        *fields, _ = line.split("\t")
+        if line_of(*fields) == f"{line}\n":
+            yield Result(*fields) if fields[0] == "result" and len(fields) == len(Result._fields) else tuple(fields)
+
+
 def records(folder):
-    """The fields of each whole line, without its checksum."""
-    path = folder / "ledger.txt"
-    return [tuple(line.split("\t")[:-1]) for line in (path.read_text() if path.exists() else "").split("\n")[:-1]]
+    """The fields of each sound line, without its checksum."""
+    return [fields for path in files(folder) for fields in _records_in(path)]
 
 
-def write(folder, new_records):
-    (folder / "ledger.txt").write_text("".join(line_of(*fields) for fields in new_records))
+def results(folder, split=None):
+    return [fields for fields in records(folder) if isinstance(fields, Result) and split in (None, fields.split)]
 
 
-def append(folder, *fields):
-    write(folder, [*records(folder), fields])
-
-
-def units(folder, split=None, kind="unit"):
-    """By split and number."""
-    return {(f[1], int(f[2])): f for f in records(folder) if f[0] == kind and split in (None, f[1])}
-
-
-def drop(folder, split, unit):
-    write(folder, [fields for fields in records(folder) if fields[:3] != ("unit", split, str(unit))])
-
-
-def forge(folder, split, unit, counts, kind="unit"):
-    if kind == "unit":
-        drop(folder, split, unit)
-    append(folder, kind, split, unit, counts, 1000, "forged", "", "", "", "", "")
+def units(folder, split=None, fresh=False):
+    """By split and number, the first result of a fresh count, or the first of any other."""
+    return {(r.split, int(r.unit)): r for r in reversed(results(folder, split)) if (r.request != "0") == fresh}
 
 
 def count(folder, split, unit):
-    return int(units(folder, split)[split, unit][3])
+    return sum(map(int, units(folder, split)[split, unit].counts.split(",")))
+
+
+def append(folder, *new_records):
+    """In a new file, which is the last."""
+    number = max((int(path.name[:8]) for path in files(folder)), default=0) + 1
+    (folder / "ledger").mkdir(parents=True, exist_ok=True)
+    (folder / "ledger" / f"{number:08}-test.txt").write_text("".join(line_of(*fields) for fields in new_records))
+
+
+def edit(folder, change):
+    """Put each result through `change`, which may give None to drop it. The checksums hold."""
+    for path in files(folder):
+        changed = [change(fields) if isinstance(fields, Result) else fields for fields in _records_in(path)]
+        path.write_text("".join(line_of(*fields) for fields in changed if fields))
+
+
+def drop(folder, split, unit):
+    edit(folder, lambda r: None if (r.split, r.unit) == (split, str(unit)) else r)
+
+
+def forge(folder, split, unit, counts=None, **changes):
+    changes |= {"code": "forged"} | ({} if counts is None else {"counts": counts})
+    edit(folder, lambda r: r._replace(**changes) if (r.split, r.unit) == (split, str(unit)) else r)
+
+
+def plus(counts, change=8):
+    first, *rest = counts.split(",")
+    return ",".join([str(int(first) + change), *rest])
+
+
+def miscount(folder, split, unit, change=8, **changes):
+    forge(folder, split, unit, plus(units(folder, split)[split, unit].counts, change), **changes)
+
+
+def made_up(split, unit, counts, search, **changes):
+    return Result("result", split, unit, counts, "", search, 0, 10**6, "made up", "", "", "", "", "")._replace(
+        **changes
+    )
 
 
 def rename_split(folder, old, new):
-    """As if the units had been counted under another name: their checksums hold."""
-    write(folder, [("unit", new, *f[2:]) if f[:2] == ("unit", old) else f for f in records(folder)])
+    """As if the units had been counted under another name."""
+    edit(folder, lambda r: r._replace(split=new) if r.split == old else r)

@@ -99,7 +99,12 @@ def solutions(folder, name="queens"):
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def remove(folder, patterns):
+    for path in [path for pattern in patterns.split() for path in folder.glob(pattern)]:
+        path.unlink()
 
 
 def copy_of_the_code(folder):

@@ -3,24 +3,25 @@
 import logging
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from jobs.arguments import make_writable_folder
-from jobs.batch.progress import show_progress
+from jobs.batch.mending import mend
+from jobs.batch.progress import announce, show_progress
 from jobs.batch.request import Request
-from jobs.batch.resuming import jobs_to_run
+from jobs.batch.resuming import fresh_requests, jobs_to_run
 from jobs.batch.schedule import WHOLE, expected_work, scattered, share
 from jobs.errors import Failure
-from jobs.ledger.lines import FRESH_UNIT, UNIT
-from jobs.ledger.store import write_ledger
-from jobs.ledger.totals import Total, name_units
+from jobs.ledger import lines
+from jobs.ledger.files import is_live
 from jobs.ledger.writing import WritableLedger
 from jobs.tables.folder import TableInUse, Tables
-from jobs.tables.publishing import publish, restore_rows
+from jobs.tables.publishing import publish
 from jobs.tables.rows import require_right_rows
 from jobs.tables.schema import Row
-from jobs.workers import interrupts
+from jobs.tables.verdict import Verdict
 from jobs.workers.dispatch import Pool, dispatch
 from jobs.workers.pools import open_pool
 from jobs.workers.tasks import Task
@@ -41,13 +42,17 @@ def run(
     try:
         with open_pool(workers, scheduler) as pool:
             make_writable_folder(out)
-            with write_ledger(out) as ledger:
-                tables = Tables(out)
-                require_right_rows(tables, request.rows_to_count)
-                _Run(request, ledger, tables).complete(pool, progress)
+            tables = Tables(out)
+            require_right_rows(tables, request.rows_to_count)
+            with closing(WritableLedger(out)) as ledger:
+                verdict = _Run(request, out, ledger, tables).complete(pool, progress)
     except KeyboardInterrupt as interrupt:
         interrupt.add_note("Finished units are saved; the same command resumes.")
         raise
+    for line in verdict.faults + verdict.news:
+        log.warning("%s", line)
+    if verdict.doubts:
+        raise Failure("\n".join(verdict.describe_doubts()))
     return {name: tables.sorted_rows(name, request.sizes if request.shard == WHOLE else ()) for name in tables.rows}
 
 
@@ -56,106 +61,107 @@ class _Assignment:
     """This run's share of one plan."""
 
     job: Job
-    kind: str  # of the records that it makes
     units: Sequence[int]
+    request: int  # to count afresh
     left: int
 
 
 class _Run:
-    def __init__(self, request: Request, ledger: WritableLedger, tables: Tables) -> None:
-        self._shard, self._ledger, self._tables = request.shard, ledger, tables
-        self._unfinished = jobs_to_run(request, ledger, tables)
-        plans = {plan: job for job in self._unfinished for plan in job.plans.values()}
-        self._fresh = ledger.begin_fresh(list(plans), str(request.shard)) if request.fresh else set()
-        self._assignments = {plan: self._assign(job, plan) for plan, job in plans.items()}
+    def __init__(self, request: Request, out: Path, ledger: WritableLedger, tables: Tables) -> None:
+        self._request, self._out, self._ledger, self._tables = request, out, ledger, tables
+        self._jobs = jobs_to_run(request, ledger, tables)
+        self._fresh = fresh_requests(self._jobs, request.shard, ledger) if request.fresh else {}
+        self._assignments = self._assign()
+        self._unpublished: set[Job] = set()  # those that it has finished since the last save
         self._next_save = 0.0
-        if to_record := [job for job in self._unfinished if job not in ledger.shards or not self._is_counted(job)]:
-            ledger.begin_run()
-            for job in to_record:
-                ledger.add_job(job, str(self._shard))
-        ledger.commit()
 
-    def _assign(self, job: Job, plan: Plan) -> _Assignment:
-        kind, units = FRESH_UNIT if plan in self._fresh else UNIT, share(plan, self._shard)
-        if kind == UNIT:
-            self._ledger.adopt_fresh(plan)
-        return _Assignment(job, kind, units, len(units) - self._ledger.total(plan, kind).present_among(units))
-
-    def _total(self, plan: Plan) -> Total:
-        return self._ledger.total(plan, self._assignments[plan].kind)
+    def _assign(self) -> dict[Plan, _Assignment]:
+        assignments = {}
+        for job in self._jobs:
+            for plan in job.plans.values():
+                units, request = share(plan, self._request.shard), self._fresh.get(job, lines.NOT_FRESH)
+                done = self._ledger.total(plan).done_among(units, request)
+                assignments[plan] = _Assignment(job, units, request, len(units) - done)
+        return assignments
 
     def _is_counted(self, job: Job) -> bool:
         return not any(self._assignments[plan].left for plan in job.plans.values())
 
-    def _work_done(self, plan: Plan) -> float:
-        units = self._assignments[plan].units
-        mine = units if isinstance(units, range) else set(units)
-        return sum(plan.work(unit) for unit in self._total(plan).places if unit in mine)
+    def _record_jobs(self) -> None:
+        ledger, shard = self._ledger, str(self._request.shard)
+        to_count = [job for job in self._jobs if not self._is_counted(job)]
+        for path, (_, shard_of) in ledger.runs.items():
+            if any(shard_of.get(job) == shard for job in to_count) and is_live(path):
+                raise Failure(f"another run is counting the same units, into {path}; wait for it, or stop it")
+        if to_count:
+            ledger.append([lines.RUN, f"{time.time():.3f}"])
+        for job in self._jobs:
+            if job not in ledger.shards or not self._is_counted(job):
+                ledger.append(lines.job_fields(job, shard))
+            if job.splits and self._fresh.get(job, lines.NOT_FRESH) > ledger.latest_request(job):
+                ledger.append([lines.REQUEST, job.plans["solutions"].split, str(self._fresh[job])])
+        ledger.commit()
 
     def _tasks(self) -> Iterator[Task]:
         for plan, assignment in self._assignments.items():
-            stored = self._total(plan).places
+            total = self._ledger.total(plan)
             for unit in scattered(assignment.units) if assignment.left else ():
-                if unit not in stored:
+                if not total.has(unit, assignment.request):
                     yield Task(plan, unit, search_of(plan))
 
-    def _finish(self, job: Job) -> None:
-        fresh = [plan for plan in job.plans.values() if plan in self._fresh]
-        if self._shard == WHOLE:
-            try:
-                publish(job, {count: self._total(plan) for count, plan in job.plans.items()}, self._tables)
-            except Failure as failure:
-                if fresh:  # or the next fresh run would resume these units, and fail the same way
-                    self._ledger.drop_fresh(fresh, kinds=(FRESH_UNIT,))
-                raise Failure(f"{failure}. No row is written; `nqueens verify --sample all` finds bad units") from None
-        for plan in fresh:
-            if changed := self._ledger.changed_by_fresh(plan):
-                log.warning("The fresh count corrects %s", name_units(changed, plan))
-        if fresh:
-            self._ledger.finish_fresh(fresh)
+    def _publish(self) -> Verdict:
+        verdict = publish(self._ledger, self._tables, self._out, preferred=set(self._jobs))
+        self._unpublished.clear()
+        return verdict
 
-    def _finish_ready_jobs(self) -> None:
-        for job in list(self._unfinished):
-            if self._is_counted(job):
-                self._finish(job)
-                self._unfinished.remove(job)
+    def _publish_if_due(self) -> None:
+        if not self._unpublished or time.monotonic() < self._next_save:
+            return
+        ended = [job for job in self._unpublished if not any(t.disputed for t in self._ledger.totals_of(job).values())]
+        try:
+            verdict = self._publish()
+        except TableInUse as failure:  # looking at a table must not end a long run
+            log.warning("%s. Counting goes on", failure)
+            self._next_save = time.monotonic() + SECONDS_BEFORE_RETRY
+            return
+        self._next_save = time.monotonic() + SECONDS_BETWEEN_SAVES
+        if any((job.piece, job.n) in verdict.doubts for job in ended):  # this machine may be faulty, so count no more
+            raise Failure("\n".join(verdict.describe_doubts()))
 
-    def _save(self) -> None:
-        with interrupts.deferred():
-            self._ledger.commit()  # first, so that no row stands without its units
-            self._tables.save()
-
-    def _save_if_due(self) -> None:
-        self._ledger.commit_if_due()
-        if self._tables.has_unsaved_rows and time.monotonic() >= self._next_save:
-            try:
-                self._save()
-                self._next_save = time.monotonic() + SECONDS_BETWEEN_SAVES
-            except TableInUse as failure:  # looking at a table must not end a long run
-                log.warning("%s. Counting goes on", failure)
-                self._next_save = time.monotonic() + SECONDS_BEFORE_RETRY
-
-    def complete(self, pool: Pool, progress: bool) -> None:
+    def _announce_reuse(self, progress: bool) -> None:
         assignments = self._assignments.values()
         units, left = sum(len(a.units) for a in assignments), sum(a.left for a in assignments)
         if left < units:
-            log.info("Reusing %s of %s units from the ledger", f"{units - left:,}", f"{units:,}")
-        work = sum(expected_work(plan, assignment.units) for plan, assignment in self._assignments.items())
-        reused_work = sum(self._work_done(plan) for plan in self._assignments) if left else work
+            announce(progress, f"Reusing {units - left:,} of {units:,} units from the ledger")
+        if not left and (units or not self._jobs):
+            announce(progress, "Nothing was left to count, so these are stored results; a fresh run counts them again")
+
+    def _count(self, pool: Pool, progress: bool) -> None:
+        work = {plan: expected_work(plan, assignment.units) for plan, assignment in self._assignments.items()}
+        reused = sum(work[plan] * (1 - a.left / max(1, len(a.units))) for plan, a in self._assignments.items())
+        with show_progress(progress, sum(work.values()), reused) as bar:
+            for results in dispatch(pool, self._tasks()):
+                for task, result in results:
+                    assignment = self._assignments[task.plan]
+                    self._ledger.add(task.plan, task.unit, result, assignment.request)
+                    assignment.left -= 1
+                    bar.advance(str(assignment.job), task.plan.work(task.unit), result.cpu_seconds)
+                    if self._is_counted(assignment.job):
+                        self._unpublished.add(assignment.job)
+                self._ledger.commit_if_due()
+                self._publish_if_due()
+
+    def complete(self, pool: Pool, progress: bool) -> Verdict:
         try:
-            self._finish_ready_jobs()
-            with show_progress(progress, work, reused_work) as bar:
-                for results in dispatch(pool, self._tasks()):
-                    for task, result in results:
-                        plan, unit = task.plan, task.unit
-                        assignment = self._assignments[plan]
-                        self._ledger.add(plan, unit, result, assignment.kind)
-                        assignment.left -= 1
-                        bar.advance(str(assignment.job), plan.work(unit), result.cpu_seconds)
-                        if not assignment.left:
-                            self._finish_ready_jobs()
-                    self._save_if_due()
-            if self._shard == WHOLE:
-                restore_rows(self._ledger, self._tables)
-        finally:
-            self._save()
+            self._record_jobs()
+            if mend(self._request, self._ledger, pool):
+                self._assignments = self._assign()
+            self._announce_reuse(progress)
+            self._count(pool, progress)
+            mend(self._request, self._ledger, pool)  # a fresh count may have begun new disputes
+        except BaseException:
+            self._ledger.commit()
+            if self._unpublished:
+                self._publish()
+            raise
+        return self._publish()

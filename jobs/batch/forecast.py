@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from jobs.batch.progress import duration, show_progress
+from jobs.batch.progress import show_progress
 from jobs.batch.timing import Timing
+from jobs.phrases import duration
 from jobs.workers.dispatch import Pool, dispatch
 from nqueens_core import published
 from nqueens_core.counting.job import Job

@@ -10,19 +10,14 @@ from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
+from jobs.phrases import duration
+
 log = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_LINES = 1, 600  # at least, and at most; between those, a line each tenth of the way
 # The first units are the small boards', and their time is mostly overhead. So the time left is shown only after this
 # many seconds, and after a tenth of the work or a minute's worth of it.
 SECONDS_BEFORE_FORECAST, WORK_BEFORE_FORECAST = 5, 60
-
-
-def duration(seconds: float) -> str:
-    for size, unit in ((365.25 * 86400, "years"), (86400, "days"), (3600, "hours"), (60, "min")):
-        if seconds >= 2 * size:
-            return f"{seconds / size:,.1f} {unit}"
-    return f"{seconds:.1f} s"
 
 
 def describe_times(elapsed: float, counted: float, left: float) -> str:
@@ -76,6 +71,13 @@ class _Bar(Progress):
 
 def _in_notebook() -> bool:
     return "IPython" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel")
+
+
+def announce(wanted: bool, text: str) -> None:
+    """Say what the user should not miss. A notebook shows no INFO line unless it is told to."""
+    if wanted and _in_notebook() and not log.isEnabledFor(logging.INFO):
+        print(text, file=sys.stderr)
+    log.info("%s", text)
 
 
 @cache

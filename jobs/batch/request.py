@@ -41,7 +41,7 @@ class Request:
         max_n = arguments.in_range(max_n, "max_n", 0, MOST_COUNTED[piece])
         min_n = arguments.in_range(min_n, "min_n", 0)
         if min_n > max_n:
-            raise InputError(f"min_n {min_n} is above max_n {max_n}")
+            raise InputError(f"min_n {min_n} is above max_n {max_n}", "min_n", "max_n")
         sizes = range(min_n, max_n + 1)
         jobs = [Job.choose(piece, n, method, bool(by_first_row)) for n in sizes]
         return cls(piece, sizes, method, bool(by_first_row), bool(fresh), Shard.parse(shard), jobs)

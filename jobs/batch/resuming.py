@@ -2,16 +2,13 @@
 
 import logging
 
-from jobs.batch.progress import duration
 from jobs.batch.request import Request
-from jobs.batch.schedule import WHOLE, work_left
-from jobs.ledger.lines import FRESH_UNIT
+from jobs.batch.schedule import WHOLE, Shard, work_left
 from jobs.ledger.reading import Ledger
-from jobs.ledger.totals import Total
+from jobs.phrases import duration
 from jobs.tables.folder import Tables
 from jobs.tables.schema import FIRST_ROW, TABLE_OF_PIECE, Row
 from nqueens_core.counting.job import AUTO, FORMULA, Job
-from nqueens_core.counting.plan import Plan
 
 log = logging.getLogger(__name__)
 
@@ -19,7 +16,7 @@ log = logging.getLogger(__name__)
 def jobs_to_run(request: Request, ledger: Ledger, tables: Tables) -> list[Job]:
     stored = [job for job in ledger.jobs() if job.piece == request.piece and job.splits]
     if request.fresh:
-        stored = [job for job in stored if ledger.is_being_counted_afresh(job.plans["solutions"])]
+        stored = [job for job in stored if _is_resumable(job, request.shard, ledger)]
     if request.fresh or request.method != AUTO:
         return [next((job for job in stored if _can_stand_for(job, new, request)), new) for new in request.jobs]
     usable = [job for job in stored if job.by_first_row or not request.by_first_row]
@@ -38,13 +35,13 @@ def _choose(new: Job, stored: list[Job], request: Request, ledger: Ledger, table
     """`new` is the job that an empty folder would get. None if there is nothing to do."""
 
     def work_for(job: Job) -> float:
-        return sum(work_left(_best_total(plan, ledger), request.shard) for plan in job.plans.values())
+        return sum(work_left(ledger.total(plan), request.shard) for plan in job.plans.values())
 
     if row := _finished_row(new, request, tables):
         # Running the job behind the row counts nothing, unless it has units to mend.
         behind = [job for job in stored if job.method == row["method"] and ledger.total(job.plans["solutions"]).present]
         return min(behind, key=work_for, default=None)
-    begun = [job for job in stored if _best_total(job.plans["solutions"], ledger).present]
+    begun = [job for job in stored if ledger.total(job.plans["solutions"]).present]
     if not begun or new.method == FORMULA:
         return new
     job = min(begun, key=work_for)
@@ -71,6 +68,17 @@ def _finished_row(job: Job, request: Request, tables: Tables) -> Row | None:
     return tables.row(name, job.n)
 
 
-def _best_total(plan: Plan, ledger: Ledger) -> Total:
-    """A run also adopts the units of an unfinished fresh count."""
-    return max(ledger.total(plan), ledger.total(plan, FRESH_UNIT), key=lambda total: total.present)
+def _is_resumable(job: Job, shard: Shard, ledger: Ledger) -> bool:
+    """A fresh count is over once it has this shard's units, and all the others that the folder holds."""
+    request, totals = ledger.latest_request(job), ledger.totals_of(job).values()
+    return bool(request) and any(t.done[request] < t.present or work_left(t, shard, request) for t in totals)
+
+
+def fresh_requests(jobs: list[Job], shard: Shard, ledger: Ledger) -> dict[Job, int]:
+    """The number of each job's fresh count. Shards that start together choose alike, and later ones join them.
+
+    A job that an interrupted command had finished shares its number with one that it had not, and so is left alone.
+    """
+    resumed = {ledger.latest_request(job) for job in jobs if _is_resumable(job, shard, ledger)}
+    new = 1 + max((total.latest_request for total in ledger.totals.values()), default=0)
+    return {job: ledger.latest_request(job) if ledger.latest_request(job) in resumed else new for job in jobs}

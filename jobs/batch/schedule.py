@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from jobs.ledger.lines import NOT_FRESH
 from jobs.ledger.totals import Total
 from nqueens_core.counting.plan import Plan
 from nqueens_core.errors import InputError
@@ -26,7 +27,7 @@ class Shard(NamedTuple):
         text = "/".join(map(str, shard)) if isinstance(shard, tuple | list) else str(shard)
         match = re.fullmatch(r"\s*(\d{1,18})\s*/\s*(\d{1,18})\s*", text)
         if not match or int(match[1]) >= int(match[2]):
-            raise InputError(f"shard must be I/K with I from 0 to K-1, not {shard!r}")
+            raise InputError(f"shard must be I/K with I from 0 to K-1, not {shard!r}", "shard")
         return cls(int(match[1]), int(match[2]))
 
     def __str__(self) -> str:
@@ -63,10 +64,10 @@ def expected_work(plan: Plan, units: Sequence[int]) -> float:
     return sum(map(plan.work, units))
 
 
-def work_left(total: Total, shard: Shard) -> float:
+def work_left(total: Total, shard: Shard, request: int = NOT_FRESH) -> float:
     """Units are counted in scattered order, so those that are stored are a fair share of the work."""
     units = share(total.plan, shard)
-    left = len(units) - total.present_among(units)
+    left = len(units) - total.done_among(units, request)
     return expected_work(total.plan, units) * left / len(units) if left else 0.0
 
 

@@ -83,7 +83,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _set_up_logging(options.log_level)
         return _execute(options)
     except InputError as error:
-        return _complain(f"error: {error}", BAD_INPUT)
+        return _complain(f"error: {error.naming_flags()}", BAD_INPUT)
     except (Failure, OSError) as error:
         return _complain(f"FAILED: {error}", FAILED)
     except signals.Stopped as stop:

@@ -2,20 +2,17 @@
 
 import logging
 import math
-import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from jobs.arguments import DEFAULT_OUT
 from jobs.commands.streams import print_json
-from jobs.folders.report import Report
+from jobs.report import Report
 from jobs.workers.pools import MOST_WORKERS
 from nqueens_core.counting.job import AUTO, METHOD_CHOICES
 from nqueens_core.counting.registry import METHODS
-from nqueens_core.errors import InputError
 from nqueens_core.limits import PIECES
 
 
@@ -87,13 +84,3 @@ def print_report(report: Report, options: Namespace) -> None:
         print_json(report.as_dict())
     else:
         print(report)
-
-
-@contextmanager
-def errors_naming_flags() -> Iterator[None]:
-    """The batch functions name their arguments in errors, and a command's user typed flags."""
-    try:
-        yield
-    except InputError as error:
-        names = re.compile(r"\b(min_n|max_n|by_first_row|shard)\b")
-        raise InputError(names.sub(lambda name: f"--{name[0].replace('_', '-')}", str(error))) from None

@@ -1,4 +1,4 @@
-"""Turns SIGINT and SIGTERM into an exception, so that every `finally` on the way out saves its work.
+"""Turns the signals that stop a run into an exception, so that every `finally` on the way out saves its work.
 
 Only the command does this. The Python functions leave the handlers to the program that calls them.
 """
@@ -8,6 +8,8 @@ import signal
 import sys
 import threading
 from types import FrameType
+
+from jobs.workers.interrupts import STOP_SIGNALS
 
 SECONDS_BEFORE_RETRY = 0.05
 
@@ -37,5 +39,6 @@ def stop_on_signals() -> None:
             sys.__unraisablehook__(dropped)
 
     sys.unraisablehook = stop_again
-    signal.signal(signal.SIGINT, stop)
-    signal.signal(signal.SIGTERM, stop)
+    for number in STOP_SIGNALS:
+        if number.name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN:  # as `nohup` leaves it
+            signal.signal(number, stop)

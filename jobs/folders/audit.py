@@ -1,111 +1,112 @@
-"""Audits an output folder: its tables against each other, the published values and the ledger."""
+"""Audits a folder: recounts some of its units, stores what it finds, and gives the verdict."""
 
+import time
+from contextlib import closing
 from pathlib import Path
 
+from jobs.batch.progress import announce, show_progress
 from jobs.errors import Failure
-from jobs.folders.recount import Choice, recount
-from jobs.folders.report import Report
-from jobs.ledger.reading import Ledger
-from jobs.ledger.store import has_ledger, read_ledger
+from jobs.folders.choice import Choice, Sample
+from jobs.ledger.files import ledger_files
+from jobs.ledger.lines import NOT_FRESH
 from jobs.ledger.totals import Total
+from jobs.ledger.writing import WritableLedger
+from jobs.phrases import duration, name_sizes, plural
+from jobs.report import Report
 from jobs.tables.folder import Tables, has_tables
-from jobs.tables.rows import check_stored_rows, rows_of
-from jobs.tables.schema import TABLE_OF_PIECE, Row
-from jobs.workers.dispatch import Pool
-from nqueens_core.counting.job import Job
+from jobs.tables.schema import PIECE_OF_TABLE, tables_of
+from jobs.tables.verdict import Verdict, judge
+from jobs.workers.dispatch import Pool, dispatch
+from jobs.workers.tasks import Task
+from nqueens_core.counting.registry import JOIN, LISTS, SCALAR, search_of
 from nqueens_core.errors import InputError
+
+SECONDS_BETWEEN_LOOKS = 60  # at what the other shards of a search for a slip have found
 
 
 def audit_folder(out: Path, choice: Choice, pool: Pool, progress: bool) -> Report:
-    if not has_ledger(out) and not has_tables(out):
+    if not ledger_files(out) and not has_tables(out):
         raise InputError(f"{out} holds no tables and no ledger")
     try:
-        audit = _Audit(Tables(out))  # before the ledger, so that in a live folder no row is newer than the units
+        tables = Tables(out)
     except InputError as error:  # here an unreadable table is a finding, and not the caller's mistake
         return Report(problems=[str(error)])
-    with read_ledger(out) as ledger:
-        audit.check_tables()
-        audit.check_ledger(ledger)
-        audit.account_for_rows()
-        recount(out, ledger, choice, pool, progress, audit.report)
-    return audit.report
+    with closing(WritableLedger(out)) as ledger:
+        recounts = _Recount(ledger, choice).run(pool, progress)
+        verdict = judge(ledger, [tables], out)
+    report = verdict.report()
+    report.checked += _account_for_rows(ledger, tables, verdict) + recounts
+    return report
 
 
-def _counts(rows: list[Row]) -> list[Row]:
-    """Without what depends on how the row was counted."""
-    return [{key: value for key, value in row.items() if key not in ("method", "check", "cpu_seconds")} for row in rows]
+def _expected_seconds(task: Task, total: Total) -> float:
+    """From the stored times, and the ratios that docs/performance.md gives for a recount."""
+    plan, slower = task.plan, {JOIN: 3 * 1.25 ** max(0, task.plan.n - 23), LISTS: 3, SCALAR: 30}.get(task.search, 5)
+    pace = total.cpu_microseconds[NOT_FRESH] / 1e6 / (plan.total_work * total.present / plan.units)
+    return plan.work(task.unit) * (pace or 1) * (1 if task.search == search_of(plan) else slower)
 
 
-def _sizes(sizes: list[int]) -> str:
-    if len(sizes) > 2 and sizes == list(range(sizes[0], sizes[-1] + 1)):
-        return f"n={sizes[0]}..{sizes[-1]}"
-    return f"n={', '.join(map(str, sizes))}"
+class _Recount:
+    def __init__(self, ledger: WritableLedger, choice: Choice) -> None:
+        self._ledger, self._choice, self._sample = ledger, choice, Sample(choice, ledger)
+        self._totals = [ledger.total(plan) for plan in self._sample.plans]
+        self._next_look = time.monotonic() + SECONDS_BETWEEN_LOOKS
+        self._not_stored = ""
 
+    def _has_found_the_slip(self) -> bool:
+        if self._choice.family is None:
+            return False
+        if time.monotonic() >= self._next_look:
+            self._ledger.catch_up()
+            self._next_look = time.monotonic() + SECONDS_BETWEEN_LOOKS
+        return all(total.slide_checks()[self._choice.family] for total in self._totals)
 
-class _Audit:
-    def __init__(self, tables: Tables) -> None:
-        self.report = Report()
-        self._tables = tables
-        # Both hold (table, n): the rows that whole, sound units add up to, and the rows with any units at all.
-        self._backed: set[tuple[str, int]] = set()
-        self._begun: set[tuple[str, int]] = set()
-
-    def check_tables(self) -> None:
-        for name, sizes in self._tables.differing.items():
-            self.report.problems.append(f"{name}.csv and {name}.parquet differ at {_sizes(sizes)}")
-        for name, by_n in self._tables.rows.items():
-            for n in by_n:
-                try:
-                    check_stored_rows(self._tables, name, n)
-                except Failure as failure:
-                    self.report.problems.append(f"{name}: {failure}")
-
-    def check_ledger(self, ledger: Ledger) -> None:
-        self.report.problems += ledger.describe_strays() + [ledger.describe_damage()] * bool(ledger.damaged)
-        self.report.checked += ledger.describe_mixed_code()
-        self.report.unfinished += [f"{line}; `run --fresh` resumes it" for line in ledger.describe_fresh()]
-        searched = {job: ledger.totals_of(job) for job in ledger.jobs() if job.splits}  # a formula has no units
-        for job, totals in searched.items():
-            if all(total.is_whole for total in totals.values()):
-                self._compare_with_tables(job, totals)
-        for job, totals in searched.items():
-            self._report_gaps(job, totals)
-
-    def _compare_with_tables(self, job: Job, totals: dict[str, Total]) -> None:
+    def _store(self) -> None:
+        """A certificate may be read-only, and must still be open to audit."""
         try:
-            derived = rows_of(job, totals)
+            self._ledger.commit()
         except Failure as failure:
-            self.report.problems.append(f"the ledger's units for {job}: {failure}")
-            return
-        for name, rows in derived.items():
-            if job.n not in self._tables.rows[name]:
-                self.report.checked.append(
-                    f"{name} n={job.n}: counted, but not in the tables; `run` or `merge` writes it"
-                )
-            elif _counts(self._tables.rows[name][job.n]) == _counts(rows):
-                self._backed.add((name, job.n))
-            else:
-                self.report.problems.append(f"{name}: the table differs from the ledger at n={job.n}")
+            self._not_stored = f"the recounts are not stored, so the next audit will not know of them: {failure}"
 
-    def _report_gaps(self, job: Job, totals: dict[str, Total]) -> None:
-        """Missing units are a problem if a row rests on them. Otherwise the job is only unfinished."""
-        name = TABLE_OF_PIECE[job.piece]
-        if totals["solutions"].present:
-            self._begun.add((name, job.n))
-        row = self._tables.row(name, job.n)
-        row_rests_on_job = row and row["method"] == job.method and (name, job.n) in self._begun - self._backed
-        for total in (total for total in totals.values() if not total.is_whole):
-            if row_rests_on_job:
-                self.report.problems.append(total.describe_missing())
-            else:
-                self.report.unfinished.append(total.describe_progress())
+    def run(self, pool: Pool, progress: bool) -> list[str]:
+        tasks = () if self._has_found_the_slip() else self._sample
+        cost = sum(_expected_seconds(task, self._ledger.total(task.plan)) for task in tasks)
+        if tasks:
+            announce(progress, f"Recounting {plural(len(tasks), 'unit')}, in about {duration(cost)} of CPU time")
+        recounted = agreed = 0
+        try:
+            with show_progress(progress, cost) as bar:
+                for results in dispatch(pool, tasks):
+                    for task, result in results:
+                        total = self._ledger.total(task.plan)
+                        self._ledger.add(task.plan, task.unit, result)
+                        recounted, agreed = recounted + 1, agreed + total.agrees(task.unit, result)
+                        bar.advance("recounting", _expected_seconds(task, total), result.cpu_seconds)
+                    if results and not self._not_stored:
+                        self._store()
+                    if self._has_found_the_slip():
+                        break
+        finally:
+            self._store()
+        stored, how = sum(total.present for total in self._totals), "the same" if self._choice.quick else "independent"
+        return [
+            f"recounted {recounted:,} of {stored:,} units with {how} code: {agreed:,} agree",
+            *filter(None, [self._not_stored]),
+            f"{sum(total.by_two_searches for total in self._totals):,} of {stored:,} units have passed a recount "
+            "by independent code in all",
+        ]
 
-    def account_for_rows(self) -> None:
-        with_units = self._backed | self._begun
-        for name, by_n in self._tables.rows.items():
-            if backed := sorted(n for n in by_n if (name, n) in self._backed):
-                self.report.checked.append(
-                    f"{name} {_sizes(backed)}: every unit is stored once, and they add up to the table"
-                )
-            if bare := sorted(n for n in by_n if (name, n) not in with_units):
-                self.report.checked.append(f"{name} {_sizes(bare)}: unaudited, since no units are stored")
+
+def _account_for_rows(ledger: WritableLedger, tables: Tables, verdict: Verdict) -> list[str]:
+    said = []
+    for name, by_n in tables.rows.items():
+        counted = {job.n for job in verdict.finished if job.splits and name in tables_of(job)}
+        begun = {job.n for job in ledger.jobs() if job.splits and name in tables_of(job)}
+        in_doubt = {n for piece, n in verdict.doubts if piece == PIECE_OF_TABLE[name]}
+        for sizes, what in (
+            (counted & by_n.keys(), "every unit is stored, and they add up to the table"),
+            (counted - by_n.keys(), "counted, but not in the tables; `run` or `merge` writes it"),
+            (by_n.keys() - begun - in_doubt, "unaudited, since no units are stored"),
+        ):
+            said += [f"{name} {name_sizes(sizes)}: {what}"] if sizes else []
+    return said

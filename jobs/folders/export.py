@@ -1,23 +1,20 @@
 """Makes a sound copy of a folder, live or finished, to restore from or to publish."""
 
-from importlib.resources import files
+from contextlib import closing
 from pathlib import Path
 
-from jobs import __version__
 from jobs.arguments import make_writable_folder
-from jobs.folders.merging import absorb
-from jobs.folders.report import Report
+from jobs.certificate.b_files import b_files
+from jobs.certificate.pages import PAGE_NAME, certificate_files
 from jobs.ledger import lines
-from jobs.ledger.reading import Ledger
-from jobs.ledger.recounts import copy_recounts, passed_units
-from jobs.ledger.store import read_ledger, require_ledger, write_ledger
+from jobs.ledger.files import ledger_files, old_files, require_ledger, writers_files
+from jobs.ledger.writing import WritableLedger
+from jobs.report import Report
 from jobs.tables.folder import Tables, replace_files
-from jobs.tables.publishing import restore_rows
-from jobs.tables.rows import REFERENCES, require_right_rows
-from jobs.tables.schema import TABLE_OF_PIECE
+from jobs.tables.publishing import publish
+from jobs.tables.rows import require_right_rows
+from jobs.tables.schema import PIECE_OF_TABLE
 from nqueens_core.errors import InputError
-
-PAGE_NAME = "CERTIFICATE.md"
 
 
 def export_folder(out: Path, to: Path) -> Report:
@@ -25,59 +22,42 @@ def export_folder(out: Path, to: Path) -> Report:
     require_ledger(out)
     if to.exists() and to.samefile(out):
         raise InputError(f"{to} is the folder to be exported; name another for the copy")
-    rows = Tables(out)  # before the ledger, so that no row is newer than the units
-    require_right_rows(rows)
+    source, tables = Tables(out), Tables(to)
+    require_right_rows(source)
+    require_right_rows(tables)
     make_writable_folder(to)
-    report = Report()
-    with read_ledger(out) as source, write_ledger(to) as copy:
-        tables = Tables(to)
-        require_right_rows(tables)
-        copy.commit()
-        size_before = copy.size
-        if conflicts := absorb(copy, source, {lines.UNIT, lines.FRESH_UNIT}, report):
-            copy.roll_back(size_before)
-            return Report(problems=[f"conflict: {to} has other counts for {conflicts}. Export to a new folder"])
-        for split, request in source.fresh_requests.items() - copy.fresh_requests.items():
-            copy.append(lines.encode((lines.FRESH, split, request)))
-        copy.commit()
-        # A fresh count that was under way at the last export may be over.
-        if over := [p for p in source.plans() if copy.is_being_counted_afresh(p) > source.is_being_counted_afresh(p)]:
-            copy.drop_fresh(over)
-        copy_recounts(out, to)
-        for name, by_n in rows.rows.items():
-            for n, its_rows in by_n.items():
-                tables.put(n, {name: its_rows})
-        restore_rows(copy, tables)
+    with closing(WritableLedger(to, writers_files(to.absolute()))) as ledger:
+        # The copy's own old files too, so that a referee has only one format to read.
+        ledger.copy_from(old_files(to.absolute()) + ledger_files(out))
+        verdict = publish(ledger, tables, out, [source])
+        for name, by_n in source.rows.items():
+            for n in by_n.keys() - tables.rows[name].keys():  # the rows that have outlived their units
+                if (PIECE_OF_TABLE[name], n) not in verdict.doubts:
+                    tables.put(n, {name: by_n[n]})
         tables.save()
-        replace_files({to / PAGE_NAME: _page(copy, to).encode()} | _b_files(tables, to))
-        report.checked += [*copy.describe_mixed_code(), f"the copy is in {to}, with {PAGE_NAME} on how to check it"]
-        report.unfinished += copy.describe_unfinished() + copy.describe_fresh()
+        report, (sequences, gaps) = verdict.report(), b_files(tables, verdict.doubts)
+        report.problems += _replace_own_files(certificate_files(ledger, tables, verdict) | sequences, ledger)
+    report.checked += [*gaps, f"the copy is in {to}, with {PAGE_NAME} on how to check it"]
     return report
 
 
-def _b_files(tables: Tables, folder: Path) -> dict[Path, bytes]:
-    """The OEIS allows no gap in a b-file, so each holds the unbroken run of rows that ends at the largest n."""
-    contents = {}
-    for piece, references in REFERENCES.items():
-        rows = tables.rows[TABLE_OF_PIECE[piece]]
-        for column, sequence in references.items():
-            first = last = max(rows, default=-1)
-            while first - 1 in rows:
-                first -= 1
-            if sizes := range(max(first, min(sequence.values)), last + 1):
-                text = "".join(f"{n} {rows[n][0][column]}\n" for n in sizes)
-                contents[folder / f"b{sequence.source.removeprefix('A')}.txt"] = text.encode()
-    return contents
+def _checksum(content: bytes) -> str:
+    return lines.checksum(b"\n".join(content.splitlines())).decode()
 
 
-def _page(ledger: Ledger, folder: Path) -> str:
-    passed = passed_units(folder, ledger)
-    totals = sorted(map(ledger.total, ledger.plans()), key=lambda total: (-total.plan.n, -total.cpu_microseconds))
-    splits = "\n".join(
-        f"| `{total.plan.split}` | {total.present:,} of {total.units:,} | {sum(total.counts)} "
-        f"| {total.cpu_microseconds / 3.6e9:,.3f} | {len(+total.codes)} | {len(passed[total.plan]):,} |"
-        for total in totals
-    )
-    n, unit = next(((total.plan.n, next(iter(total.places))) for total in totals if total.present), ("N", "K"))
-    page = files("jobs.folders").joinpath("certificate.md").read_text(encoding="utf-8")
-    return page.format(version=__version__, splits=splits, n=n, unit=unit)
+def _replace_own_files(texts: dict[str, str], ledger: WritableLedger) -> list[str]:
+    """The ledger lists all that an export has written here. Any other file is the user's. No text means no file."""
+    contents, problems = {}, []
+    for name, text in texts.items():
+        path, content = ledger.folder / name, text.encode()
+        if path.exists() and _checksum(path.read_bytes()) not in {*ledger.exported, _checksum(content)}:
+            problems += [f"{path} is not as an export wrote it, so it is left alone; move it away"] * bool(text)
+        elif not text:
+            path.unlink(missing_ok=True)
+        else:
+            contents[path] = content
+            if _checksum(content) not in ledger.exported:
+                ledger.append([lines.WROTE, name, _checksum(content)])
+    ledger.commit()
+    replace_files(contents)
+    return problems

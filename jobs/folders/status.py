@@ -1,24 +1,26 @@
-"""How far each job is, in one folder or across shards. It only reads, so it works during a run."""
+"""How far each job is, in one folder or across several. It only reads, so it works during a run."""
 
 import math
 import time
-from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
 from jobs.batch.schedule import Shard, work_left
-from jobs.folders.shards import array_spec, shard_count, unfinished_shards
-from jobs.ledger.lines import FRESH_UNIT, UNIT
+from jobs.folders.shards import shard_count, unfinished_shards
+from jobs.ledger import lines
+from jobs.ledger.files import is_live, ledger_files, lines_in
 from jobs.ledger.reading import Ledger
-from jobs.ledger.store import has_ledger, read_ledger, writer_of
-from jobs.ledger.totals import UnitIndex
+from jobs.ledger.totals import Total
+from jobs.phrases import name_runs
+from jobs.tables.folder import Tables
+from jobs.tables.verdict import judge
 from nqueens_core.counting.job import Job
-from nqueens_core.counting.plan import Plan
 from nqueens_core.errors import InputError
 
 SLOW_SHARE = 0.5  # of the running shards' median rate
 SECONDS_TO_FIRST_UNIT = 900  # a run that has finished none by then has a rate, of zero
+RECENT_BYTES = 50_000  # of a run's file, which hold its last 250 units or so
 FEWEST_UNITS_TO_FORECAST = 10
 
 COLUMNS = {
@@ -39,6 +41,8 @@ COLUMNS = {
     "missing_shards": "string",
     "stopped_shards": "string",
     "slow_shards": "string",
+    "disputed": "int64",
+    "in_doubt": "bool",
 }
 
 
@@ -47,110 +51,82 @@ class _Rate(NamedTuple):
     units: float
 
 
-class _Share(NamedTuple):
-    """One folder's part in a job."""
-
-    shard: Shard
-    is_running: bool
-    rate: _Rate | None
-    work_left: float
-
-
-def _rate(ledger: Ledger, since: float) -> _Rate | None:
-    """Over the latest units of the run that began then, and up to now, so that a stall shows."""
-    recent = [(plan.work(unit), float(when)) for plan, unit, when in ledger.recent if when and float(when) >= since]
-    if len(recent) == ledger.recent.maxlen:
-        (_, since), *recent = recent
+def _rate(path: Path, ledger: Ledger) -> _Rate | None:
+    """Over the latest units of the file's run, and up to now, so that a stall shows."""
+    start, (since, _) = max(0, path.stat().st_size - RECENT_BYTES), ledger.runs[path]
+    records = filter(None, map(lines.decode, lines_in(path, {path: start})))
+    recent = [
+        lines.ResultFields(*fields) for fields in records if fields[0] == lines.RESULT and fields[1] in ledger.totals
+    ]
+    if start and recent:
+        since = float(recent.pop(0).finished)
     seconds = time.time() - since
     if seconds <= 0 or (not recent and seconds < SECONDS_TO_FIRST_UNIT):
         return None
-    return _Rate(sum(work for work, _ in recent) / seconds, len(recent) / seconds)
+    work = sum(ledger.totals[result.split].plan.work(int(result.unit)) for result in recent)
+    return _Rate(work / seconds, len(recent) / seconds)
 
 
-@dataclass
-class _JobStatus:
-    job: Job
-    done: dict[Plan, UnitIndex]
-    shares: list[_Share] = field(default_factory=list)
-    is_fresh: bool = False
-    sample: tuple[int, int, int] = (0, 0, 0)  # the units of the main count, their sum, and the sum of their squares
-
-    def add(self, ledger: Ledger, is_running: bool, rate: _Rate | None) -> None:
-        shard, left = Shard.parse(ledger.shards[self.job][-1]), 0.0
-        is_fresh = any(map(ledger.is_being_counted_afresh, self.done))
-        for count, plan in self.job.plans.items():
-            total = ledger.total(plan, FRESH_UNIT if ledger.is_being_counted_afresh(plan) else UNIT)
-            left += work_left(total, shard)
-            for unit in total.places:
-                self.done[plan].put(unit, 1)
-            if count == "solutions":
-                units, solutions, squares = self.sample
-                self.sample = units + total.present, solutions + sum(total.counts), squares + total.sum_of_squares
-        self.is_fresh |= is_fresh
-        self.shares.append(_Share(shard, is_running and left > 0, rate, left))
-
-    def _forecast(self) -> tuple[float | None, float | None]:
-        """Units are counted in scattered order, so those that are done are a fair sample."""
-        plan, (units, solutions, squares) = self.job.plans["solutions"], self.sample
-        if units < min(FEWEST_UNITS_TO_FORECAST, plan.units):
-            return None, None
-        variance = (squares * units - solutions**2) / (units * max(1, units - 1))
-        done = len(self.done[plan])
-        return solutions * plan.units / units, 2 * math.sqrt(variance * plan.units * (plan.units - done) / done)
-
-    def _shards(self) -> dict[str, Any]:
-        of = shard_count(str(share.shard) for share in self.shares)
-        shares = [share for share in self.shares if share.shard.of == of]
-        unfinished = unfinished_shards(self.done, of) if of > 1 else set()
-        running = {share.shard.number for share in shares if share.is_running}
-        given = {share.shard.number for share in shares}
-        rates = {share.shard.number: share.rate.work for share in shares if share.is_running and share.rate}
-        usual = median(rates.values()) if rates else 0
-        return {
-            "shards": of,
-            "missing_shards": array_spec(unfinished - given),
-            "stopped_shards": array_spec(unfinished & given - running),
-            "slow_shards": array_spec(number for number, rate in rates.items() if rate < SLOW_SHARE * usual),
-        }
-
-    def row(self) -> dict[str, Any]:
-        units_done, units = sum(map(len, self.done.values())), sum(plan.units for plan in self.done)
-        work_done = sum(plan.total_work * len(index) / plan.units for plan, index in self.done.items())
-        running = [share for share in self.shares if share.is_running]
-        rated = [(share.work_left, share.rate) for share in running if share.rate and share.rate.work]
-        solutions, error = self._forecast()
-        return {
-            "piece": self.job.piece,
-            "n": self.job.n,
-            "method": self.job.method,
-            "units_done": units_done,
-            "units": units,
-            "running": bool(running),
-            "seconds_left": max((left / rate.work for left, rate in rated), default=0 if units_done == units else None),
-            "share_done": work_done / sum(plan.total_work for plan in self.done),
-            "units_per_hour": 3600 * sum(rate.units for _, rate in rated) if rated else None,
-            "solutions": solutions,
-            "solutions_error": error,
-            "by_first_row": self.job.by_first_row,
-            "fresh": self.is_fresh,
-        } | self._shards()
+def _forecast(total: Total) -> dict[str, float | None]:
+    """Units are counted in scattered order, so those that are done are a fair sample."""
+    done, solutions = total.present, sum(total.counts)
+    if done < min(FEWEST_UNITS_TO_FORECAST, total.units):
+        return {"solutions": None, "solutions_error": None}
+    variance = (total.sum_of_squares * done - solutions**2) / (done * max(1, done - 1))
+    error = 2 * math.sqrt(variance * total.units * (total.units - done) / done)
+    return {"solutions": solutions * total.units / done, "solutions_error": error}
 
 
-def status_rows(folders: list[Path]) -> list[dict[str, Any]]:
-    """One for each job that has units to count. A folder with no ledger yet is a shard that has not begun."""
-    if not any(map(has_ledger, folders)):
+def _shards(job: Job, ledger: Ledger, running: dict[Shard, _Rate | None]) -> dict[str, Any]:
+    of, totals = shard_count(ledger.shards[job]), ledger.totals_of(job).values()
+    unfinished = unfinished_shards(totals, of, ledger.pending_request(job)) if of > 1 else set()
+    begun = {shard.number for shard in map(Shard.parse, ledger.shards[job]) if shard.of == of}
+    rates = {shard.number: rate.work for shard, rate in running.items() if rate and shard.of == of}
+    usual = median(rates.values()) if rates else 0
+    return {
+        "shards": of,
+        "missing_shards": name_runs(unfinished - begun),
+        "stopped_shards": name_runs(number for number in unfinished & begun if Shard(number, of) not in running),
+        "slow_shards": name_runs(number for number, rate in rates.items() if rate < SLOW_SHARE * usual),
+    }
+
+
+def _row(job: Job, ledger: Ledger, live: dict[Path, _Rate | None], is_in_doubt: bool) -> dict[str, Any]:
+    totals, request = ledger.totals_of(job).values(), ledger.pending_request(job)
+    done, units = sum(total.done[request] for total in totals), sum(total.units for total in totals)
+    asked = {Shard.parse(ledger.runs[path][1][job]): rate for path, rate in live.items() if job in ledger.runs[path][1]}
+    left = {shard: sum(work_left(total, shard, request) for total in totals) for shard in asked}
+    running = {shard: rate for shard, rate in asked.items() if left[shard]}
+    rates = {shard: rate for shard, rate in running.items() if rate and rate.work}
+    work_done = sum(total.plan.total_work * total.done[request] / total.units for total in totals)
+    return {
+        "piece": job.piece,
+        "n": job.n,
+        "method": job.method,
+        "units_done": done,
+        "units": units,
+        "running": bool(running),
+        "seconds_left": max((left[s] / rate.work for s, rate in rates.items()), default=0 if done == units else None),
+        "share_done": work_done / sum(total.plan.total_work for total in totals),
+        "units_per_hour": 3600 * sum(rate.units for rate in rates.values()) if rates else None,
+        **_forecast(ledger.total(job.plans["solutions"])),
+        "by_first_row": job.by_first_row,
+        "fresh": bool(request),
+        **_shards(job, ledger, running),
+        "disputed": sum(len(total.disputed) for total in totals),
+        "in_doubt": is_in_doubt,
+    }
+
+
+def status_rows(folders: list[Path]) -> tuple[list[dict[str, Any]], list[str]]:
+    """One for each job that has units to count, and the problems. A folder with no ledger is a shard yet to begin."""
+    if not ledger_files(*folders):
         raise InputError(f"{folders[0]} has no ledger")
     if absent := [folder for folder in folders if not folder.is_dir()]:
         raise InputError(f"{absent[0]} is not a folder")
-    statuses: dict[Job, _JobStatus] = {}
-    for folder in dict.fromkeys(folder.resolve() for folder in folders):
-        writer = writer_of(folder)
-        with read_ledger(folder) as ledger:
-            rate = _rate(ledger, writer.since) if writer else None
-            for job in (job for job in ledger.jobs() if job.splits):
-                if job not in statuses:
-                    statuses[job] = _JobStatus(job, {plan: UnitIndex(plan.units) for plan in job.plans.values()})
-                # A run names its jobs once it has read the ledger, and until then any may be its own.
-                is_running = writer is not None and (job in ledger.jobs_of_run or ledger.run_began < writer.since)
-                statuses[job].add(ledger, is_running, rate)
-    return [statuses[job].row() for job in sorted(statuses)]
+    folders = list(dict.fromkeys(folder.resolve() for folder in folders))
+    tables, ledger = [*map(Tables, folders)], Ledger(ledger_files(*folders))
+    verdict = judge(ledger, tables, folders[0] if len(folders) == 1 else None)
+    live = {path: _rate(path, ledger) for path in ledger.runs if is_live(path)}
+    rows = [_row(job, ledger, live, (job.piece, job.n) in verdict.doubts) for job in ledger.jobs() if job.splits]
+    return rows, verdict.report().problems

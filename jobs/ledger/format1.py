@@ -1,8 +1,7 @@
-"""Reads the SQLite ledger of release 0.1.0, as records of today's format."""
+"""Reads the SQLite ledger of release 0.1.0, as lines of format 2."""
 
-import hashlib
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -26,25 +25,22 @@ _SPLITS = {
 }
 
 
-def _as_damaged(line: bytes) -> bytes:
-    """It goes on into the new ledger, to be reported and counted again like any other damage."""
-    return line[:-1] + b" (damaged in format 1)\n"
+def _line(fields: Sequence[object], is_sound: bool = True) -> bytes:
+    """One that is not sound gets a wrong checksum, to be reported and counted again like any other damage."""
+    return lines.encode(fields).rstrip() + (b"" if is_sound else b" (damaged)")
 
 
 def _job(piece: Any, n: Any, method: Any, by_first_row: Any) -> bytes:
     names = _SPLITS.get((piece, method, by_first_row))
     splits = tuple((count, f"{name}/n={n}") for count, name in (names or {}).items())
-    line = lines.job_line(Job(piece, n, method, bool(by_first_row), splits), "0/1")
-    return _as_damaged(line) if names is None else line
+    return _line(lines.job_fields(Job(piece, n, method, bool(by_first_row), splits), "0/1"), names is not None)
 
 
 def _unit(kind: str, row: tuple[Any, ...]) -> bytes:
     *fields, checksum = row
     finished = ""
-    line = lines.encode((kind, *fields, finished, *Origin()))
-    return (
-        line if hashlib.sha256("|".join(map(str, fields)).encode()).hexdigest()[:16] == checksum else _as_damaged(line)
-    )
+    is_sound = lines.checksum("|".join(map(str, fields)).encode()).decode() == checksum
+    return _line((kind, *fields, finished, *Origin()), is_sound)
 
 
 def records(path: Path) -> Iterator[bytes]:
@@ -58,14 +54,14 @@ def records(path: Path) -> Iterator[bytes]:
             if marks != [APPLICATION_ID, 1]:
                 raise sqlite3.DatabaseError("it is not marked as a ledger")
             yield from (_job(*row) for row in database.execute("SELECT * FROM jobs"))
-            yield from (lines.encode((lines.FRESH, *row)) for row in database.execute("SELECT * FROM fresh_splits"))
-            for kind, table in ((lines.UNIT, "units"), (lines.FRESH_UNIT, "fresh_units")):
+            yield from (_line(("fresh", *row)) for row in database.execute("SELECT * FROM fresh_splits"))
+            for kind, table in (("unit", "units"), ("fresh-unit", "fresh_units")):
                 yield from (_unit(kind, row) for row in database.execute(f"SELECT * FROM {table}"))
     except sqlite3.Error as error:
         if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_IOERR")):
             raise Failure(
                 f"cannot lock {path} ({error}): a run of release 0.1.0 is using it, or this file system has no locks. "
-                "Stop that run, or run once with the folder on a local disk"
+                "Stop that run, or `export` the folder on a local disk and use the copy"
             ) from error
         raise Failure(
             f"{path} is damaged ({error}). Restore a copy, or move it away to count afresh: the tables keep their rows"

@@ -5,18 +5,16 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
-from jobs.result import Origin, Result
+from jobs.result import Result
 from nqueens_core.counting.job import Job
-from nqueens_core.counting.plan import Counts
+from nqueens_core.counting.registry import auditor_of, plan_named, search_of
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 # The kinds of record.
-FORMAT, RUN, JOB, FRESH = "format", "run", "job", "fresh"
-UNIT, FRESH_UNIT, RECOUNT = "unit", "fresh-unit", "recount"
-RESULT_KINDS = {UNIT, FRESH_UNIT, RECOUNT}
+FORMAT, RUN, JOB, REQUEST, RESULT, SEEN, WROTE = "format", "run", "job", "request", "result", "seen", "wrote"
+NOT_FRESH = 0  # in place of the number of a request to count afresh
 
 _DIGITS = 16
-_TAIL = _DIGITS + 2  # the checksum, with a tab before it and a newline after
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f]")
 
 
@@ -25,6 +23,9 @@ class ResultFields(NamedTuple):
     split: str
     unit: str
     counts: str
+    slide: str
+    search: str
+    request: str
     cpu_microseconds: str
     code: str
     finished: str
@@ -34,41 +35,31 @@ class ResultFields(NamedTuple):
     vector_bits: str
 
 
-def _tail(body: bytes) -> bytes:
-    return b"\t%b\n" % sha256(body).hexdigest()[:_DIGITS].encode()
+def checksum(body: bytes) -> bytes:
+    return sha256(body).hexdigest()[:_DIGITS].encode()
 
 
 def encode(fields: Sequence[object]) -> bytes:
-    body = "\t".join(_CONTROL_CHARACTERS.sub(" ", str(field)) for field in fields).encode(errors="replace")
-    return body + _tail(body)
+    body = "\t".join(map(str, fields)).encode(errors="replace")
+    return b"%b\t%b\n" % (body, checksum(body))
 
 
 def decode(line: bytes) -> list[str] | None:
-    """None if the line is damaged."""
-    body = line[:-_TAIL]
-    return body.decode(errors="replace").split("\t") if line[-_TAIL:] == _tail(body) else None
+    """Of a line without its end. None if it is damaged."""
+    body, _, its_checksum = line.rpartition(b"\t")
+    return body.decode(errors="replace").split("\t") if its_checksum == checksum(body) else None
 
 
-HEADER = encode((FORMAT, FORMAT_VERSION))
+def result_fields(split: str, unit: int, result: Result, request: int, finished: float) -> list[str]:
+    counts, slide = ",".join(map(str, result.counts)), "" if result.slide is None else result.slide
+    found = RESULT, split, unit, counts, slide, result.search, request
+    where_and_when = round(result.cpu_seconds * 1e6), result.code, f"{finished:.3f}", *result.origin
+    return [_CONTROL_CHARACTERS.sub(" ", str(field)) for field in (*found, *where_and_when)]
 
 
-def result_line(kind: str, split: str, unit: int, result: Result, finished: float) -> bytes:
-    counts, when = ",".join(map(str, result.counts)), f"{finished:.3f}"
-    return encode((kind, split, unit, counts, round(result.cpu_seconds * 1e6), result.code, when, *result.origin))
-
-
-def counts_of(text: str) -> Counts:
-    return tuple(map(int, text.split(",")))
-
-
-def result_of(fields: ResultFields) -> Result:
-    origin = Origin(fields.host, fields.worker, fields.cpu, fields.vector_bits)
-    return Result(counts_of(fields.counts), int(fields.cpu_microseconds) / 1e6, fields.code, origin)
-
-
-def job_line(job: Job, shard: str) -> bytes:
+def job_fields(job: Job, shard: str) -> list[str]:
     splits = " ".join(f"{count}:{split}" for count, split in job.splits)
-    return encode((JOB, job.piece, job.n, job.method, int(job.by_first_row), splits, shard))
+    return [JOB, job.piece, str(job.n), job.method, str(int(job.by_first_row)), splits, shard]
 
 
 def job_of(fields: list[str]) -> tuple[Job, str]:
@@ -76,3 +67,14 @@ def job_of(fields: list[str]) -> tuple[Job, str]:
     _, piece, n, method, by_first_row, splits, shard = fields
     named = tuple((count, split) for count, split in (item.split(":") for item in splits.split()))
     return Job(piece, int(n), method, by_first_row == "1", named), shard
+
+
+def from_format_2(fields: list[str]) -> list[str]:
+    """That format had a kind of record for each reason to count a unit, and at most one fresh count of a split."""
+    kind = fields[0]
+    if kind == "fresh":
+        return [REQUEST, fields[1], "1"]
+    if kind in ("unit", "fresh-unit", "recount"):
+        search = (auditor_of if kind == "recount" else search_of)(plan_named(fields[1]))
+        return [RESULT, *fields[1:4], "", search, "1" if kind == "fresh-unit" else "0", *fields[4:]]
+    return fields

@@ -1,90 +1,125 @@
-"""What a plan's sound records add up to, and where in the file each one is."""
+"""What a plan's units add up to, as their results come in."""
 
-from array import array
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import compress, islice
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
-from nqueens_core.counting.plan import Counts, Plan, add_counts
+from jobs.ledger.findings import Findings
+from jobs.ledger.lines import NOT_FRESH, ResultFields
+from jobs.ledger.standing import DISPUTED, SETTLED, SOUND, Finding, Standing, describe, standing
+from jobs.result import Result
+from nqueens_core.counting.plan import SLIDE_MODULUS, Plan
+from nqueens_core.counting.registry import search_of
 
 MOST_NAMED = 10
-SMALL_SHARE = 16  # a dictionary of one unit in so many takes as much room as an array of them all
 
 
-def name_units(units: Sequence[int], plan: Plan, count: int | None = None) -> str:
-    """Give `count` if `units` are only the first of that many."""
-    count = len(units) if count is None else count
+def name_units(units: Iterable[int], count: int, plan: Plan) -> str:
+    """The first few of so many."""
     more = f" and {count - MOST_NAMED:,} more" if count > MOST_NAMED else ""
-    return f"unit{'s' * (count != 1)} {', '.join(map(str, units[:MOST_NAMED]))}{more} of {plan.split}"
-
-
-class UnitIndex:
-    """A positive number for some of a plan's units. A plan may have 10^15 units, and a ledger 10^7 of them."""
-
-    def __init__(self, units: int) -> None:
-        self._units, self._size = units, 0
-        self._numbers: dict[int, int] | array[int] = {}
-
-    def __len__(self) -> int:
-        return self._size
-
-    def __contains__(self, unit: int) -> bool:
-        return self.get(unit) > 0
-
-    def __iter__(self) -> Iterator[int]:
-        """In rising order."""
-        if isinstance(self._numbers, dict):
-            return iter(sorted(unit for unit, number in self._numbers.items() if number))
-        return compress(range(self._units), self._numbers)
-
-    def get(self, unit: int) -> int:
-        """0 for a unit that has none."""
-        return self._numbers.get(unit, 0) if isinstance(self._numbers, dict) else self._numbers[unit]
-
-    def put(self, unit: int, number: int) -> None:
-        """0 takes the unit out."""
-        self._size += (number > 0) - (self.get(unit) > 0)
-        self._numbers[unit] = number
-        if isinstance(self._numbers, dict) and self._size * SMALL_SHARE > self._units:
-            few, self._numbers = self._numbers, array("q", [0]) * self._units
-            for known, its_number in few.items():
-                self._numbers[known] = its_number
+    return f"unit{'s' * (count != 1)} {', '.join(map(str, islice(units, MOST_NAMED)))}{more} of {plan.split}"
 
 
 class Total:
     def __init__(self, plan: Plan) -> None:
-        self.plan, self.units = plan, plan.units
-        self.places = UnitIndex(plan.units)  # of each unit's line, counted from 1
-        self.counts: Counts = ()
+        self.plan, self.units, self._own_search = plan, plan.units, search_of(plan)
+        self.findings = Findings(plan.units)
+        self.counts: list[int] = []
         self.sum_of_squares = 0  # of the units' solutions
-        self.cpu_microseconds = 0
-        self.codes: Counter[str] = Counter()
+        self.by_two_searches = self.by_two_hosts = 0  # units
+        self.disputed, self.settled = set[int](), set[int]()
+        self.damaged = set[int]()  # the units that a damaged line names, until they are counted again
+        self.codes: Counter[str] = Counter()  # of the plan's own search
+        self.latest_request = NOT_FRESH
+        # Both by request. Any result serves a count that is not fresh.
+        self.done: dict[int, int] = defaultdict(int)
+        self.cpu_microseconds: dict[int, int] = defaultdict(int)
+        # Both by family: the units that have a part of the slide check, and the sum of those parts.
+        self._with_slide, self._slides = dict.fromkeys(plan.families, 0), dict.fromkeys(plan.families, 0)
 
-    def add(self, counts: Counts, cpu_microseconds: int, code: str, times: int = 1) -> None:
-        """With `times` of -1, takes a unit back."""
-        self.counts = add_counts(self.counts, counts if times == 1 else tuple(times * count for count in counts))
-        self.sum_of_squares += times * sum(counts) ** 2
-        self.cpu_microseconds += times * cpu_microseconds
-        self.codes[code] += times
+    def add(self, fields: ResultFields) -> bool:
+        """False if it was here already. A result that makes no sense raises `ValueError`."""
+        unit, request, cpu = int(fields.unit), int(fields.request), int(fields.cpu_microseconds)
+        counts, slide = tuple(map(int, fields.counts.split(","))), int(fields.slide) if fields.slide else None
+        if not (0 <= unit < self.units and 0 <= (slide or 0) < SLIDE_MODULUS and float(fields.finished or 0) >= 0):
+            raise ValueError(fields)
+        new = Finding(counts, slide, fields.search, fields.host, request, hash(fields) & 0xFFFFFFFF)
+        is_own, earlier = new.search == self._own_search, self.findings[unit]
+        if is_own:
+            self.damaged.discard(unit)
+        if new in earlier:
+            return False
+        self.findings.put(unit, len(earlier), new)
+        if earlier:
+            self._account_for(unit, standing(earlier), -1)
+            self._account_for(unit, standing([*earlier, new]), 1)
+        else:  # the same, but quicker
+            self._account_for(unit, Standing(SOUND, counts, slide, 1, 1), 1)
+            self.done[NOT_FRESH] += 1
+        if is_own and not (earlier and any(finding.search == new.search for finding in earlier)):
+            self.cpu_microseconds[NOT_FRESH] += cpu
+            self.codes[fields.code] += 1
+        if request and all(finding.request != request for finding in earlier):
+            self.latest_request = max(self.latest_request, request)
+            self.done[request] += 1
+            self.cpu_microseconds[request] += cpu
+        return True
+
+    def _account_for(self, unit: int, stands: Standing, sign: int) -> None:
+        state, counts, slide, searches, hosts = stands
+        self.counts += [0] * (len(counts) - len(self.counts))
+        for place, count in enumerate(counts):
+            self.counts[place] += sign * count
+        self.sum_of_squares += sign * sum(counts) ** 2
+        self.by_two_searches += sign * (searches > 1)
+        self.by_two_hosts += sign * (hosts > 1)
+        if state != SOUND:
+            {DISPUTED: self.disputed, SETTLED: self.settled}[state].symmetric_difference_update([unit])
+        for family, units in self.plan.families.items():
+            if slide is not None and unit in units:
+                self._with_slide[family] += sign
+                self._slides[family] += sign * slide
 
     @property
     def present(self) -> int:
-        return len(self.places)
+        return self.done[NOT_FRESH]
 
     @property
     def is_whole(self) -> bool:
         return self.present == self.units
 
-    def present_among(self, units: Sequence[int]) -> int:
-        if len(units) == self.units:
-            return self.present
-        if isinstance(units, range):  # which may be far too long to go through
-            return sum(unit in units for unit in self.places)
-        return sum(unit in self.places for unit in units)
+    def slide_checks(self) -> dict[int, bool | None]:
+        """By family, whether it holds. None while any of the family's units lacks its part."""
+        return {
+            family: self._slides[family] % SLIDE_MODULUS == 0 if self._with_slide[family] == len(units) else None
+            for family, units in self.plan.families.items()
+        }
 
-    def describe_progress(self) -> str:
-        return f"{self.present:,} of {self.units:,} units of {self.plan.split}"
+    def has(self, unit: int, request: int = NOT_FRESH) -> bool:
+        return any(request in (NOT_FRESH, finding.request) for finding in self.findings[unit])
+
+    def units_done(self, request: int = NOT_FRESH) -> Iterator[int]:
+        return (unit for unit in self.findings if request == NOT_FRESH or self.has(unit, request))
+
+    def done_among(self, units: Sequence[int], request: int = NOT_FRESH) -> int:
+        if len(units) == self.units:
+            return self.done[request]
+        if len(units) > self.present and isinstance(units, range):  # which may be far too long to go through
+            return sum(unit in units for unit in self.units_done(request))
+        return sum(self.has(unit, request) for unit in units)
+
+    def agrees(self, unit: int, result: Result) -> bool:
+        stands = standing(self.findings[unit])
+        return stands.state != DISPUTED and result.counts == stands.counts and result.slide in (None, stands.slide)
+
+    def describe_settled(self, unit: int) -> str:
+        findings = self.findings[unit]
+        value = sum(standing(findings).counts)
+        return f"unit {unit} of {self.plan.split} is settled on {value}, after {describe(findings)}"
+
+    def describe_progress(self, request: int = NOT_FRESH) -> str:
+        return f"{self.done[request]:,} of {self.units:,} units of {self.plan.split}"
 
     def describe_missing(self) -> str:
-        first = list(islice((unit for unit in range(self.units) if unit not in self.places), MOST_NAMED))
-        return f"missing {name_units(first, self.plan, self.units - self.present)}"
+        missing = (unit for unit in range(self.units) if not self.has(unit))
+        return f"missing {name_units(missing, self.units - self.present, self.plan)}"

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from jobs.batch.progress import duration
+from jobs.phrases import duration
 
 
 def _describe(row: dict[str, Any]) -> list[str]:
@@ -10,10 +10,11 @@ def _describe(row: dict[str, Any]) -> list[str]:
     name = (
         f"{row['piece']}s n={row['n']} by {row['method']}" + ", by first row" * by_first_row + ", afresh" * row["fresh"]
     )
+    doubt = ", IN DOUBT" * row["in_doubt"]
     if row["units_done"] == row["units"]:
-        return [f"{name}: finished"]
+        return [f"{name}: finished{doubt}"]
     lines = [
-        f"{name}: {'running' if row['running'] else 'stopped'}",
+        f"{name}: {'running' if row['running'] else 'stopped'}{doubt}",
         f"  {min(row['share_done'], 0.999):.1%} done, {row['units_done']:,} of {row['units']:,} units",
     ]
     if row["seconds_left"] is not None:

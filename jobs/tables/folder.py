@@ -1,12 +1,13 @@
 """The tables of an output folder. Rows are added and replaced, and never dropped."""
 
+import os
+import secrets
 from collections.abc import Container
 from pathlib import Path
 
 from jobs.errors import Failure
-from jobs.ledger.writing import write_draft
 from jobs.tables.formats import read_rows, to_csv, to_parquet
-from jobs.tables.schema import COLUMNS, Row
+from jobs.tables.schema import COLUMNS, Row, counts_in
 from nqueens_core.errors import InputError
 
 # Parquet is replaced first, so where a run was killed between the two it is the newer.
@@ -44,10 +45,13 @@ def read_by_n(path: Path) -> RowsByN:
 
 def replace_files(contents: dict[Path, bytes]) -> None:
     """Write them all before replacing any, so that a full disk changes nothing and no reader sees half a file."""
-    drafts = {}
+    drafts = {path: path.with_name(f".{path.name}.{secrets.token_hex(8)}.draft") for path in contents}
     try:
-        for path, content in contents.items():
-            drafts[path] = write_draft(path, [content])
+        for path, draft in drafts.items():
+            with draft.open("xb") as file:
+                file.write(contents[path])
+                file.flush()
+                os.fsync(file.fileno())
         for path, draft in drafts.items():
             try:
                 draft.replace(path)
@@ -69,13 +73,15 @@ class Tables:
     def __init__(self, folder: Path) -> None:
         self._folder = folder.absolute()  # the caller may change directory during a run
         self.rows: dict[str, RowsByN] = {}
-        self.differing: dict[str, list[int]] = {}  # the n at which a table's two files differed when read
+        self.differing: dict[str, list[int]] = {}  # the n for which a table's two files have different counts
+        self._unsaved: set[str] = set()
         for name in COLUMNS:
             parquet, csv = (read_by_n(folder / f"{name}{suffix}") for suffix in FORMATS)
             self.rows[name] = csv | parquet
-            if sizes := sorted(n for n in self.rows[name] if csv.get(n) != parquet.get(n)):
+            if csv != parquet:
+                self._unsaved.add(name)
+            if sizes := sorted(n for n in csv.keys() & parquet.keys() if counts_in(csv[n]) != counts_in(parquet[n])):
                 self.differing[name] = sizes
-        self._unsaved = set(self.differing)
 
     def put(self, n: int, tables: dict[str, list[Row]]) -> None:
         for name, rows in tables.items():
@@ -103,3 +109,4 @@ class Tables:
             }
         )
         self._unsaved.clear()
+        self.differing.clear()

@@ -1,36 +1,39 @@
-"""Puts the ledger's finished jobs in the tables."""
+"""Makes the tables from the ledger."""
 
-import logging
+from collections.abc import Container, Sequence
+from itertools import groupby
+from pathlib import Path
 
-from jobs.errors import Failure
-from jobs.ledger.reading import Ledger
-from jobs.ledger.totals import Total
+from jobs.ledger.writing import WritableLedger
 from jobs.tables.folder import Tables
-from jobs.tables.rows import DIFFERS, rows_of
-from jobs.tables.schema import TABLE_OF_PIECE, tables_of
+from jobs.tables.rows import rows_of
+from jobs.tables.schema import TABLE_OF_PIECE
+from jobs.tables.verdict import Verdict, judge
+from jobs.workers import interrupts
 from nqueens_core.counting.job import Job
 
-log = logging.getLogger(__name__)
 
+def publish(
+    ledger: WritableLedger, tables: Tables, out: Path, others: Sequence[Tables] = (), preferred: Container[Job] = ()
+) -> Verdict:
+    """Write every row that stands, against the `others` too. Of two finished jobs, the preferred one gives the row.
 
-def publish(job: Job, totals: dict[str, Total], tables: Tables) -> None:
-    """Put the job's rows in the tables, or raise `Failure`."""
-    name = TABLE_OF_PIECE[job.piece]
-    rows = rows_of(job, totals)
-    (row,) = rows[name]
-    if (earlier := tables.row(name, job.n)) and earlier["solutions"] != row["solutions"]:
-        log.warning("%s: the table had %d solutions, and now has %d", job, earlier["solutions"], row["solutions"])
-    if DIFFERS in row["check"]:
-        log.warning("%s: %d solutions %s. Run `nqueens verify`, then report it", job, row["solutions"], row["check"])
-    tables.put(job.n, rows)
-
-
-def restore_rows(ledger: Ledger, tables: Tables) -> None:
-    """Publish the finished jobs that the tables lack, as after a table was deleted."""
-    for job in ledger.jobs():
-        lacking = any(job.n not in tables.rows[name] for name in tables_of(job))
-        if lacking and all(ledger.total(plan).is_whole for plan in job.plans.values()):
-            try:
-                publish(job, ledger.totals_of(job), tables)
-            except Failure as failure:
-                log.warning("%s stays out of the tables: %s", job, failure)
+    Another run may have saved its own rows just before, so this looks at the ledger again after every save.
+    """
+    ledger.commit()  # first, so that no row stands without its units
+    while True:
+        ledger.catch_up()
+        verdict = judge(ledger, [tables, *others], out)
+        for (piece, n), jobs in groupby(verdict.finished, lambda job: (job.piece, job.n)):
+            name = TABLE_OF_PIECE[piece]
+            choices = {job: rows_of(job, ledger.totals_of(job)) for job in jobs}
+            old = tables.row(name, n) or {}
+            best_last = sorted(
+                choices,
+                key=lambda job: (job in preferred, choices[job][name] == [old], job.method == old.get("method")),
+            )
+            tables.put(n, {table: rows for job in best_last for table, rows in choices[job].items()})
+        if not tables.has_unsaved_rows:
+            return verdict
+        with interrupts.deferred():
+            tables.save()

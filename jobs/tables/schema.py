@@ -8,6 +8,7 @@ Row = dict[str, Any]
 
 QUEENS, ROOKS, FIRST_ROW = "queens", "rooks", "queens_first_row"
 TABLE_OF_PIECE = {"queen": QUEENS, "rook": ROOKS}
+PIECE_OF_TABLE = {QUEENS: "queen", ROOKS: "rook", FIRST_ROW: "queen"}
 COLUMNS = {
     QUEENS: ["n", "solutions", "fundamental", "half_turn", "quarter_turn", "method", "check", "cpu_seconds"],
     ROOKS: ["n", "solutions", "fundamental", "method", "check", "cpu_seconds"],
@@ -15,6 +16,11 @@ COLUMNS = {
 }
 COUNTS = {"solutions", "fundamental", "half_turn", "quarter_turn"}
 WHOLE_NUMBERS = {"n", "column", "unit", *COUNTS}
+
+
+def counts_in(rows: list[Row]) -> list[Row]:
+    """The rows without what depends on how they were counted."""
+    return [{column: value for column, value in row.items() if column in WHOLE_NUMBERS} for row in rows]
 
 
 def tables_of(job: Job) -> list[str]:

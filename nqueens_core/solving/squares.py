@@ -2,17 +2,16 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nqueens_core import published
 from nqueens_core.board import Board
-from nqueens_core.compiled.compiler import Array
 from nqueens_core.errors import InputError, Miscount
 from nqueens_core.limits import LARGEST_BY_SQUARE, MOST_HOURS_BY_SQUARE, MOST_QUEENS_BY_SQUARE, checked_size
 from nqueens_core.position import Square
-from nqueens_core.solving.batches import check_whole_count, iter_batches, left_half
-from nqueens_core.solving.completion import forecast
 from nqueens_core.solving.counting import (
     SECONDS_A_STEP,
     SECONDS_TO_LOAD_THE_JOIN,
@@ -22,6 +21,8 @@ from nqueens_core.solving.counting import (
 )
 from nqueens_core.solving.deadline import Deadline
 from nqueens_core.solving.start import as_board, is_empty, open_lines, with_pieces
+
+Array = NDArray[Any]
 
 LARGEST_LISTED = 16  # of the empty boards. Past it, the color split's lead outweighs its one count for each square.
 
@@ -50,6 +51,8 @@ def _is_quicker_to_list(board: Board, piece: str) -> bool:
     """Than to count once for each square. Raises `InputError` if both ways are past the limit."""
     if is_empty(board):
         return checked_size(board.n, MOST_QUEENS_BY_SQUARE, "counting queens by square") <= LARGEST_LISTED
+    from nqueens_core.solving.completion import forecast  # it loads Numba, as `batches` does
+
     listing, counting = forecast(board, piece).steps * SECONDS_A_STEP, math.inf
     if piece == "queen" and (plan := faster_color_split(board, Deadline(None))):
         # One more queen leaves a quarter of the color split's work.
@@ -71,6 +74,8 @@ def _rooks_by_formula(board: Board) -> Array:
 
 def _tally_solutions(board: Board, piece: str, deadline: Deadline) -> Array:
     """Lists the solutions and keeps none. On an empty board, those of the left half stand for their mirror images."""
+    from nqueens_core.solving.batches import iter_batches, left_half
+
     n, batches = board.n, iter_batches(board, piece, False, deadline)
 
     def tally(batch: Array) -> Array:
@@ -116,6 +121,8 @@ def _alike_squares(board: Board) -> list[list[Square]]:
 
 def _check(counts: Array, board: Board, piece: str) -> None:
     """Every solution has one piece in each row and each column, so each of them adds up to the whole count."""
+    from nqueens_core.solving.batches import check_whole_count
+
     totals = {*counts.sum(axis=0).tolist(), *counts.sum(axis=1).tolist()}
     if len(totals) > 1:
         raise Miscount(f"WRONG COUNT by square: its rows and columns add up to {min(totals)} and to {max(totals)}")

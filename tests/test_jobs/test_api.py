@@ -34,7 +34,8 @@ def test_a_shard_returns_no_rows(shard, counted):
 
 def test_units_add_up_by_split_and_by_column(tmp_path):
     units = jobs.read_units(shutil.copytree(FIXTURES / "format-1", tmp_path / "old"))
-    assert " ".join(units) == "n split unit solutions cpu_seconds host worker finished code column cpu vector_bits"
+    columns = "n split unit solutions cpu_seconds host worker finished code column cpu vector_bits results state"
+    assert " ".join(units) == columns
     assert len(units) == 51
     assert units.groupby("split").solutions.sum()["color-split.1/n=10"] == 724
     assert units[units.n == 8].groupby("column").solutions.sum().to_dict() == {0: 8, 1: 16, 2: 32, 3: 36}
@@ -83,6 +84,7 @@ def test_a_wrong_count_is_a_failure_and_a_problem(counted):
         ("status()", "results has no ledger"),
         ("export('absent', 'to')", "absent has no ledger"),
         ("verify('.', unit=-1)", "unit must be 0 or more"),
+        ("verify('.', n=8, family=4)", "family goes with quick"),
         ("merge([], 'out')", "folders is empty"),
         ("merge('absent', 'out')", "absent has no ledger"),
     ],

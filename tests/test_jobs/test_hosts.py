@@ -80,7 +80,7 @@ def test_in_an_ipython_kernel(tmp_path, monkeypatch):
     messages = []
     try:
         reply = client.execute_interactive(
-            "import jobs\njobs.count(12, workers=1)", output_hook=messages.append, timeout=200
+            "import jobs\njobs.count(12, workers=1)\njobs.count(12)", output_hook=messages.append, timeout=200
         )
     finally:
         client.stop_channels()
@@ -90,6 +90,7 @@ def test_in_an_ipython_kernel(tmp_path, monkeypatch):
     assert f"<td>{QUEENS[12]}</td>" in result["data"]["text/html"]
     shown = str([message["content"] for message in messages])
     assert "%|" in shown
+    assert shown.count("Nothing was left to count, so these are stored results") == 1
     assert "Warning" not in shown
 
 

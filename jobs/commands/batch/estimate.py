@@ -24,15 +24,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(options: Namespace) -> int:
-    with shared.errors_naming_flags():
-        estimate = api.estimate(
-            options.n,
-            seconds=options.seconds,
-            method=options.method,
-            by_first_row=options.by_first_row,
-            seed=options.seed,
-            **shared.pool_arguments(options),
-        )
+    estimate = api.estimate(
+        options.n,
+        seconds=options.seconds,
+        method=options.method,
+        by_first_row=options.by_first_row,
+        seed=options.seed,
+        **shared.pool_arguments(options),
+    )
     if options.json:
         solutions = str(estimate.solutions) if estimate.exact else estimate.solutions
         print_json(asdict(estimate) | {"solutions": solutions})

@@ -18,5 +18,5 @@ def execute(options: Namespace) -> int:
     report = api.export(options.out, options.to)
     shared.print_report(report, options)
     if not report.ok:
-        raise Failure(f"{options.to} is not a whole copy of {options.out}")
+        raise Failure(f"the copy in {options.to} was made, but there are problems")
     return DONE

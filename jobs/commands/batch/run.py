@@ -21,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     shared.add_method(parser)
     shared.add_out(parser)
     parser.add_argument("--fresh", action="store_true", help="count again what is stored")
-    parser.add_argument("--shard", metavar="I/K", help="count part I of K, from 0, for `merge`")
+    parser.add_argument("--shard", metavar="I/K", help="count part I of K, from 0")
     shared.add_pool(parser)
     shared.add_json(parser)
 
@@ -36,23 +36,22 @@ def _json_rows(request: Request, rows: dict[str, list[Row]]) -> list[Row]:
 
 
 def execute(options: Namespace) -> int:
-    with shared.errors_naming_flags():
-        request = Request.checked(
-            options.max_n,
-            min_n=options.min_n,
-            piece=options.piece,
-            method=options.method,
-            by_first_row=options.by_first_row,
-            fresh=options.fresh,
-            shard=options.shard,
-        )
+    request = Request.checked(
+        options.max_n,
+        min_n=options.min_n,
+        piece=options.piece,
+        method=options.method,
+        by_first_row=options.by_first_row,
+        fresh=options.fresh,
+        shard=options.shard,
+    )
     # This is `jobs.count` without its DataFrame, since pandas takes longer to load than a small run takes to count.
     rows = driver.run(request, options.out, **shared.pool_arguments(options))
     if options.json:
         print_json(_json_rows(request, rows))
     elif request.shard != WHOLE:
         print(f"Shard {request.shard} is stored in {options.out}.")
-        print("`nqueens merge` makes the tables from all the shards.")
+        print("The last shard to finish there writes the tables, and `merge` joins folders.")
     else:
         names = [TABLE_OF_PIECE[request.piece], *([FIRST_ROW] if request.by_first_row else [])]
         print("\n\n".join(text_table(name, rows[name]) for name in names))

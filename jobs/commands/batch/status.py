@@ -5,8 +5,8 @@ from pathlib import Path
 
 from jobs.arguments import DEFAULT_OUT
 from jobs.commands import options as shared
-from jobs.commands.streams import print_json
-from jobs.errors import DONE
+from jobs.commands.streams import print_json, say
+from jobs.errors import DONE, FAILED
 from jobs.folders.status import status_rows
 from jobs.reports.status_text import status_text
 
@@ -19,9 +19,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def execute(options: Namespace) -> int:
     # This is `jobs.status` without its DataFrame, which would take most of the time.
-    rows = status_rows(options.folders + options.out or [Path(DEFAULT_OUT)])
+    rows, problems = status_rows(options.folders + options.out or [Path(DEFAULT_OUT)])
     if options.json:
         print_json(rows)
     else:
         print(status_text(rows))
-    return DONE
+    for problem in problems:
+        say(f"PROBLEM: {problem}")
+    return FAILED if problems else DONE

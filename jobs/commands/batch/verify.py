@@ -23,6 +23,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, help="choose the same units each time")
     parser.add_argument("--n", type=shared.whole_number(0), metavar="N", help="recount only units of this size")
     parser.add_argument("--unit", type=shared.whole_number(0), metavar="K", help="recount only this unit")
+    parser.add_argument("--host", metavar="H", help="recount only units that this host counted")
+    parser.add_argument(
+        "--quick", action="store_true", help="recount by the search that counted: finds faulty machines, not code"
+    )
+    parser.add_argument(
+        "--family",
+        type=shared.whole_number(0),
+        metavar="W",
+        help="with --quick and --n: look for the unit that breaks this family's slide check",
+    )
     parser.add_argument("--shard", metavar="I/K", help="recount only part I of K, from 0")
     parser.add_argument("--again", action="store_true", help="do not leave out units that have passed before")
     shared.add_pool(parser)
@@ -30,10 +40,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(options: Namespace) -> int:
-    choice = {name: getattr(options, name) for name in ("sample", "seed", "n", "unit", "shard", "again")}
-    with shared.errors_naming_flags():
-        report = api.verify(options.out, **choice, **shared.pool_arguments(options))
+    choice = {
+        name: getattr(options, name)
+        for name in ("sample", "seed", "n", "unit", "host", "quick", "family", "shard", "again")
+    }
+    report = api.verify(options.out, **choice, **shared.pool_arguments(options))
     shared.print_report(report, options)
     if not report.ok:
-        raise Failure(f"{options.out} has problems. `run` mends missing and damaged units; `run --fresh`, wrong ones")
+        raise Failure(f"{options.out} has problems")
     return DONE

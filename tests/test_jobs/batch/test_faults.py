@@ -28,7 +28,10 @@ def test_a_killed_worker_is_replaced(tmp_path):
     assert solutions(tmp_path) == {19: QUEENS[19]}
 
 
-@pytest.mark.parametrize(("number", "send"), [(signal.SIGINT, os.killpg), (signal.SIGTERM, os.kill)])
+@pytest.mark.parametrize(
+    ("number", "send"),
+    [(signal.SIGINT, os.killpg), (signal.SIGTERM, os.kill), (signal.SIGHUP, os.killpg), (signal.SIGUSR1, os.killpg)],
+)
 def test_a_signal_stops_the_run_saved(number, send, tmp_path):
     with counting(19, tmp_path) as run:
         run.until("counted unit", 8)
@@ -37,11 +40,19 @@ def test_a_signal_stops_the_run_saved(number, send, tmp_path):
         wait_until(lambda: not run.group())
     assert "the same command resumes" in run.log
     assert "Traceback" not in run.log
+    assert "worker died" not in run.log
     assert not (tmp_path / "queens.csv").exists()
     assert len(stored.units(tmp_path)) >= 4
     if number == signal.SIGINT:
         assert reused(nqueens(*only(19, tmp_path, "--workers", 3))) >= 4
         assert solutions(tmp_path) == {19: QUEENS[19]}
+
+
+def test_a_run_under_nohup_outlives_its_terminal(tmp_path):
+    with Running(["nohup", *command(*only(18, tmp_path, "--verbose", "--workers", 1))]) as run:
+        run.until("counted unit")
+        os.killpg(run.process.pid, signal.SIGHUP)
+        assert run.finish() == 0
 
 
 def test_workers_die_with_their_parent_and_committed_units_survive(tmp_path):
@@ -74,21 +85,11 @@ def test_an_interrupted_recount_keeps_the_old_result_and_resumes_in_a_wider_one(
         run.process.terminate()
         run.finish()
     assert (table(tmp_path), stored.units(tmp_path)) == before
-    saved = stored.units(tmp_path, kind="fresh-unit")
+    saved = stored.units(tmp_path, fresh=True)
     assert reused(nqueens(*only(18, tmp_path, "--fresh", "--min-n", 17))) == len(saved) > 0
     assert solutions(tmp_path) == {17: QUEENS[17], 18: QUEENS[18]}
-    assert not stored.units(tmp_path).items() & before[1].items()
-    assert not stored.units(tmp_path, kind="fresh-unit")
-
-
-def test_a_recount_that_went_wrong_is_not_resumed(counted):
-    splits = [f"{name}.1/n=12" for name in ("color-split", "half-turn", "quarter-turn")]
-    stored.forge(counted, splits[0], 0, stored.count(counted, splits[0], 0) + 8, kind="fresh-unit")
-    stored.append(counted, "fresh", splits[0], f"{' '.join(splits)} shard 0/1")
-    recount = only(12, counted, "--method", "color-split", "--fresh", "--workers", 1)
-    assert "WRONG COUNT" in nqueens(*recount, exits=1).stderr
-    assert not stored.units(counted, kind="fresh-unit")
-    nqueens(*recount)
+    assert stored.units(tmp_path) == before[1]
+    assert set(jobs.read_units(tmp_path).query("n == 18").results) == {2}
 
 
 def test_each_finished_recount_starts_anew(counted):
@@ -100,7 +101,7 @@ def test_each_finished_recount_starts_anew(counted):
     ("arguments", "file"), [(["--max-n", 11, "--workers", 1], "ledger"), (["--piece", "rook", "--max-n", 300], "rooks")]
 )
 def test_a_full_disk_destroys_nothing(arguments, file, counted):
-    size = (counted / "ledger.txt").stat().st_size + (25_000 if file == "rooks" else 2000)
+    size = 40_000 if file == "rooks" else 4000
     before = solutions(counted)
 
     def limit_files():

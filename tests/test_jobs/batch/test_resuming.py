@@ -3,7 +3,7 @@ import re
 
 import pytest
 import stored
-from support import QUEENS, table
+from support import QUEENS, remove, table
 
 import jobs
 
@@ -32,14 +32,13 @@ def test_a_count_resumes_by_the_method_that_began_it(n, begun_by, fastest, savin
     assert fastest not in set(jobs.read_units(tmp_path).split.str.partition(".")[0])
 
 
-@pytest.mark.parametrize("lost", ["", "ledger.txt", "*.csv *.parquet"])
+@pytest.mark.parametrize("lost", ["", "ledger/*", "*.csv *.parquet"])
 def test_a_finished_row_is_not_counted_again(lost, counted):
     before = table(counted), units(counted)
-    for path in [path for pattern in lost.split() for path in counted.glob(pattern)]:
-        path.unlink()
+    remove(counted, lost)
     assert count(12, counted).method == "color-split"
     assert table(counted) == before[0]
-    assert units(counted) == (set() if lost == "ledger.txt" else before[1])
+    assert units(counted) == (set() if lost == "ledger/*" else before[1])
 
 
 @pytest.mark.parametrize("options", [{"fresh": True}, {"by_first_row": True}, {"method": "first-row"}], ids=str)
@@ -54,8 +53,39 @@ def test_the_units_behind_a_finished_row_are_still_mended(counted):
 
 
 def test_a_wrong_row_is_not_taken_for_finished(counted):
-    for name in ("ledger.txt", "queens.parquet"):
-        (counted / name).unlink()
+    remove(counted, "ledger/* queens.parquet")
     path = counted / "queens.csv"
     path.write_text(path.read_text().replace("8,92,", "8,100,"))
     assert count(8, counted).solutions == 92
+
+
+def test_a_fresh_count_gives_the_row_its_new_time(counted, pool):
+    for seconds in (1, 2):
+        pool.tamper = lambda task, result, seconds=seconds: result._replace(cpu_seconds=seconds)
+        assert count(8, counted, fresh=True).cpu_seconds == 12 * seconds
+    assert count(8, counted).cpu_seconds == 24
+    assert set(jobs.read_units(counted).query("n == 8")[["results", "cpu_seconds"]].itertuples(index=False)) == {(3, 2)}
+
+
+def test_an_interrupted_fresh_count_does_not_repeat_the_sizes_that_it_finished(counted, pool):
+    def interrupt(task, result):
+        if task.plan.n == 8:
+            raise KeyboardInterrupt
+        return result
+
+    pool.tamper = interrupt
+    with pytest.raises(KeyboardInterrupt):
+        jobs.count(8, out=counted, fresh=True)
+    pool.tamper, pool.counted = lambda task, result: result, []
+    jobs.count(8, out=counted, fresh=True)
+    assert {task.plan.n for task in pool.counted} == {8}
+
+
+def test_shards_of_a_fresh_count_share_it_in_one_folder_and_repeat_it_in_their_own(counted, tmp_path, pool):
+    for shard in ("0/2", "0/2", "1/2"):
+        jobs.count(8, min_n=8, out=counted, fresh=True, shard=shard)
+    assert len(pool.counted) == 12
+    assert not jobs.status(counted).fresh.any()
+    for _ in range(2):
+        jobs.count(8, min_n=8, out=tmp_path / "own", fresh=True, shard="0/2")
+    assert set(jobs.read_units(tmp_path / "own").results) == {2}

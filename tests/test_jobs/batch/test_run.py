@@ -82,7 +82,8 @@ def test_a_wrong_count_never_reaches_a_table(counted):
     before = table(counted)
     assert "WRONG COUNT for n=12" in nqueens(*only(12, counted, "--method", "color-split"), exits=1).stderr
     assert table(counted) == before
-    assert "corrects unit 0" in nqueens(*only(12, counted, "--method", "color-split", "--fresh")).stderr
+    log = nqueens(*only(12, counted, "--method", "color-split", "--fresh")).stderr
+    assert "unit 0 of color-split.1/n=12 is settled" in log
     assert solutions(counted)[12] == QUEENS[12]
 
 

@@ -107,3 +107,8 @@ def test_a_failing_verify_prints_one_json_document(counted):
     report = json.loads(nqueens("verify", "--out", counted, "--json", exits=1).stdout)
     assert report["ok"] is False
     assert "queens.csv" in report["problems"][0]
+
+
+def test_an_error_names_flags_and_leaves_paths_alone(tmp_path):
+    assert refused("verify", "--out", "shard-3", cwd=tmp_path).endswith("error: shard-3 holds no tables and no ledger")
+    assert "--shard must be I/K with I from 0 to K-1, not 'shard'" in refused(*only(8, tmp_path, "--shard", "shard"))

@@ -1,21 +1,23 @@
 import json
+import os
+import re
+import shlex
 import shutil
+import signal
+import subprocess
+import sys
 
 import pytest
 import stored
-from support import QUEENS, nqueens, refused, solutions
+from support import QUEENS, ROOT, Running, nqueens, refused, solutions
 
-from jobs import merge, read_table
+import jobs
+from jobs import merge
 from jobs.batch.schedule import Shard, expected_work, scattered, share
-from jobs.ledger.store import write_ledger
-from jobs.result import Result
-from jobs.tables import rows
-from jobs.tables.rows import check_row
-from nqueens_core import published
+from jobs.ledger.lines import job_fields
 from nqueens_core.counting.color_split.join.plans import ColorSplit
 from nqueens_core.counting.first_row.plans import FirstRow
 from nqueens_core.counting.job import Job
-from nqueens_core.counting.plan import Plan
 
 
 @pytest.fixture(scope="module")
@@ -35,12 +37,13 @@ def test_shards_hold_each_unit_once(plan, count):
 
 
 def test_shards_merge_with_duplicates_and_write_no_table_themselves(shards, tmp_path):
-    assert [path.name for path in shards[0].iterdir()] == ["ledger.txt"]
+    assert [path.name for path in shards[0].iterdir()] == ["ledger"]
     report = nqueens("verify", "--sample", 0, "--out", shards[0]).stdout
     assert report.endswith("the count is unfinished.\n")
     assert "No problems" not in report
     nqueens("merge", *shards, shards[1], "--out", tmp_path)
     assert solutions(tmp_path) == {15: 2279184, 16: QUEENS[16], 17: QUEENS[17]}
+    assert len(stored.results(tmp_path)) == len(stored.units(tmp_path))
     nqueens("verify", "--sample", 0, "--out", tmp_path)
 
 
@@ -55,20 +58,17 @@ def test_missing_units_are_named_and_can_follow(shards, tmp_path):
     assert solutions(tmp_path)[17] == QUEENS[17]
 
 
-def test_a_conflict_is_named_and_merges_nothing(shards, tmp_path):
+def test_a_conflict_is_merged_as_a_dispute(shards, tmp_path):
     forged = shutil.copytree(shards[0], tmp_path / "forged")
-    stored.forge(forged, "color-split.1/n=17", 3, "5")
-    assert (
-        "unit 3 of color-split.1/n=17" in nqueens("merge", forged, *shards, "--out", tmp_path / "out", exits=1).stderr
-    )
-    assert stored.units(tmp_path / "out") == {}
+    split, unit = min(stored.units(forged, "color-split.1/n=17"))
+    stored.miscount(forged, split, unit)
+    log = nqueens("merge", forged, *shards, "--out", tmp_path / "out", exits=1).stderr
+    assert f"unit {unit} of {split} is disputed" in log
+    assert solutions(tmp_path / "out") == {15: 2279184, 16: QUEENS[16]}
 
 
 def test_an_unfinished_count_by_first_row_is_not_taken_for_a_missing_row(counted):
-    job = Job.choose("queen", 12, "color-split", by_first_row=True)
-    with write_ledger(counted) as ledger:
-        ledger.add_job(job, "0/2")
-        ledger.commit()
+    stored.append(counted, job_fields(Job.choose("queen", 12, "color-split", by_first_row=True), "0/2"))
     (problem,) = merge([counted], counted).problems
     assert problem.startswith("queens n=12 has its row, but not its counts by first row")
 
@@ -77,33 +77,24 @@ def test_a_folder_with_no_ledger_is_refused(tmp_path):
     assert "has no ledger" in refused("merge", tmp_path, "--out", tmp_path / "out")
 
 
-def test_totals_past_64_bits_merge_exactly(tmp_path, monkeypatch):
-    """No test can count Q(29), so its plans are cut to three units, which hold the claimed and published counts."""
-    monkeypatch.setattr(Plan, "units", 3)
-    monkeypatch.setattr(rows, "SECONDS_TO_ESTIMATE", 0.1)
-    job, claim = Job.choose("queen", 29), published.QUEENS_CLAIMED[29]
-    totals = claim, published.QUEENS_HALF_TURN.values[29], published.QUEENS_QUARTER_TURN.values[29]
-    folders = [tmp_path / str(unit) for unit in range(3)]
-    for unit, folder in enumerate(folders):
-        folder.mkdir()
-        with write_ledger(folder) as ledger:
-            ledger.add_job(job, "0/1")
-            for plan, total in zip(job.plans.values(), totals, strict=True):
-                ledger.add(plan, unit, Result(((total - total // 9 - 1, total // 9, 1)[unit],), 1.0, "made up"))
-            ledger.commit()
-    assert merge(folders, tmp_path).ok
-    assert claim - claim // 9 > 2**64
-    assert [read_table(tmp_path / f"queens.{suffix}").solutions[0] for suffix in ("csv", "parquet")] == [claim] * 2
-    assert "agrees with the Monte Carlo estimate 2." in read_table(tmp_path / "queens.csv").check[0]
-    assert rows._compare_with_estimate(29, claim * 5 // 4).startswith("DIFFERS from the Monte Carlo estimate")
+def test_shards_that_share_a_folder_need_no_merge_and_can_go_on_with_any_k(tmp_path, pool):
+    for shard in ("0/3", "2/3", "0/2", "1/2"):
+        assert not (tmp_path / "queens.csv").exists()
+        jobs.count(12, min_n=12, out=tmp_path, shard=shard)
+    assert solutions(tmp_path) == {12: QUEENS[12]}
+    assert len(pool.counted) == len(set(pool.counted))
 
 
-def test_a_row_that_differs_from_a_claim_is_kept_and_flagged():
-    row = {
-        "n": 29,
-        "half_turn": published.QUEENS_HALF_TURN.values[29],
-        "quarter_turn": published.QUEENS_QUARTER_TURN.values[29],
-    }
-    claim = published.QUEENS_CLAIMED[29]
-    assert check_row("queen", row | {"solutions": claim}).startswith("matches the unrefereed claim")
-    assert check_row("queen", row | {"solutions": claim + 8}).startswith("DIFFERS from the unrefereed claim")
+def test_the_slurm_script_saves_requeues_and_resumes(tmp_path):
+    script = re.search(r"```sh\n(#!.*?)```", (ROOT / "docs/clusters.md").read_text(), re.DOTALL)[1]
+    script = script.replace("-n 30", "-n 18").replace("SHARDS=1000", "SHARDS=1")
+    script = script.replace("nqueens run", f"{shlex.quote(sys.executable)} -m jobs run --verbose")
+    job = ["bash", "-c", f'scontrol() {{ echo "scontrol $*" >&2; }}\n{script}']
+    env = os.environ | {"SLURM_ARRAY_TASK_ID": "0", "SLURM_JOB_ID": "77", "SLURM_CPUS_PER_TASK": "1"}
+    with Running(job, cwd=tmp_path, env=env) as run:
+        run.until("counted unit", 3)
+        run.process.send_signal(signal.SIGUSR1)
+        run.finish()
+    assert run.log.endswith("the same command resumes.\nscontrol requeue 77\n")
+    assert "Reusing" in subprocess.run(job, cwd=tmp_path, env=env, check=True, capture_output=True, text=True).stderr
+    assert solutions(tmp_path / "q30") == {18: QUEENS[18]}

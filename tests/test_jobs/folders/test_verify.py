@@ -1,6 +1,8 @@
+import shutil
+
 import pytest
 import stored
-from support import nqueens, refused
+from support import FIXTURES, contents, nqueens, refused, remove
 
 import jobs
 
@@ -12,16 +14,18 @@ def verify(folder, sample=0, exits=0):
 
 
 def test_a_sound_folder_passes(counted):
-    assert "recounted 20 of" in nqueens("verify", "--out", counted).stdout
+    ended = nqueens("verify", "--out", counted)
+    assert ended.stderr.startswith("Recounting 20 units, in about ")
+    assert "recounted 20 of" in ended.stdout
 
 
 def test_forgeries_that_keep_the_total_are_caught_by_the_recount(counted):
     for unit, change in ((0, 8), (1, -8)):
-        stored.forge(counted, SPLIT, unit, str(stored.count(counted, SPLIT, unit) + change))
+        stored.miscount(counted, SPLIT, unit, change)
     assert "No problems" in verify(counted)
     report = verify(counted, "all", exits=1)
-    assert f"unit 0 of {SPLIT} is stored as" in report
-    assert f"unit 1 of {SPLIT} is stored as" in report
+    assert f"unit 0 of {SPLIT} is disputed" in report
+    assert f"unit 1 of {SPLIT} is disputed" in report
 
 
 def test_a_missing_unit_is_named(counted):
@@ -35,38 +39,70 @@ def test_an_edited_table_is_caught(counted):
     assert "queens.csv and queens.parquet differ at n=8" in verify(counted, exits=1)
     (counted / "queens.parquet").unlink()
     report = verify(counted, exits=1)
-    assert "A000170 gives 92" in report
-    assert "differs from the ledger at n=8" in report
+    assert "in the table, WRONG COUNT for n=8: solutions is 93, but OEIS A000170 gives 92" in report
 
 
 def test_rows_with_no_units_are_unaudited(counted):
-    (counted / "ledger.txt").unlink()
+    remove(counted, "ledger/*")
     assert "queens_first_row n=1..8: unaudited" in verify(counted)
 
 
 def recounted(folder, **choice):
-    """The units that this audit adds to the list of those that have passed."""
-    path = folder / "recounts.txt"
-    before = len(path.read_text().splitlines()) if path.exists() else 0
-    assert jobs.verify(folder, workers=1, **choice).ok
-    return [(line.split("\t")[1], int(line.split("\t")[2])) for line in path.read_text().splitlines()[before:]]
+    """The units that this audit stores a result for."""
+    before = len(stored.results(folder))
+    assert jobs.verify(folder, **choice).ok
+    return [(result.split, int(result.unit)) for result in stored.results(folder)[before:]]
 
 
-def test_audits_add_up(counted):
+def test_audits_add_up(counted, pool):
     first = recounted(counted, n=8, shard="1/2")
     assert sorted(first) == sorted(key for key in stored.units(counted) if key[0].endswith("=8") and key[1] % 2)
     assert sorted(first + recounted(counted, sample="all")) == sorted(stored.units(counted))
+    before = contents(counted)
     assert recounted(counted) == []
+    assert contents(counted) == before
     assert recounted(counted, n=12, unit=1) == [(SPLIT, 1)]
-
+    assert recounted(counted, seed=1, sample=5) == recounted(counted, seed=1, sample=5) != []
     every = len(stored.units(counted))
     assert f"{every} of {every} units have passed" in str(jobs.verify(counted, sample=0))
-    stored.forge(counted, SPLIT, 0, 8)
-    assert f"{every - 1} of {every} units have passed" in str(jobs.verify(counted, sample=0))
+
+
+def test_a_quick_audit_uses_the_search_that_counted_and_does_not_stand_for_a_full_one(counted, pool):
+    units = recounted(counted, n=12, quick=True, sample="all")
+    assert {task.search for task in pool.counted} == {"join", "stack"}
+    assert recounted(counted, n=12, quick=True) == []
+    assert sorted(recounted(counted, n=12, sample="all")) == sorted(units)
+
+
+def test_the_sample_goes_to_the_hosts_that_have_been_checked_least(counted, pool):
+    hosts = {(SPLIT, "0"): "rare", ("first-row.1/n=8", "0"): "odd", ("first-row.1/n=8", "1"): "odd"}
+    stored.edit(counted, lambda r: r._replace(host=hosts.get((r.split, r.unit), "usual")))
+
+    def hosts_checked(**choice):
+        return sorted(hosts.get((split, str(unit)), "usual") for split, unit in recounted(counted, **choice))
+
+    assert hosts_checked(host="usual", sample=3) == ["usual"] * 3
+    assert hosts_checked(sample=3) == ["odd", "odd", "rare"]
+    assert hosts_checked(host="rare") == []
+
+
+def test_a_folder_that_cannot_be_written_is_still_audited(tmp_path, pool):
+    folder = shutil.copytree(FIXTURES / "format-2", tmp_path / "old")
+    (folder / "ledger").touch()  # in the way of the new file, even for root
+    report = jobs.verify(folder, sample=3)
+    assert report.ok
+    assert "3 agree\nthe recounts are not stored" in str(report)
 
 
 @pytest.mark.parametrize(
-    ("choice", "cause"), [({"n": 9}, "no units for n=9"), ({"unit": 0}, "give n"), ({"n": 8, "unit": 4}, "no unit 4")]
+    ("choice", "cause"),
+    [
+        ({"n": 9}, "no units for n=9"),
+        ({"unit": 0}, "give n"),
+        ({"n": 8, "unit": 4}, "no unit 4"),
+        ({"host": "nowhere"}, "counted none"),
+        ({"n": 12, "quick": True, "family": 6}, "no family 6"),
+    ],
 )
 def test_a_choice_of_nothing_is_refused(choice, cause, counted):
     with pytest.raises(ValueError, match=cause):
@@ -74,7 +110,7 @@ def test_a_choice_of_nothing_is_refused(choice, cause, counted):
 
 
 def test_a_mix_of_code_versions_is_reported(counted, tmp_path):
-    stored.forge(counted, SPLIT, 0, stored.count(counted, SPLIT, 0))
+    stored.forge(counted, SPLIT, 0)
     for report in (jobs.verify(counted, sample=0), jobs.merge([counted], tmp_path / "merged")):
         assert f"{SPLIT} was counted by 2 versions of the code" in str(report)
         assert report.ok

@@ -4,8 +4,6 @@ import contextlib
 import re
 import shutil
 import sqlite3
-import subprocess
-import sys
 
 import pytest
 import stored
@@ -23,11 +21,7 @@ def sql(folder, statement):
         return database.execute(statement).fetchall()
 
 
-def first_fields(folder, kind):
-    return sorted((f[1], int(f[2]), f[3], int(f[4]), f[5]) for f in stored.units(folder, kind=kind).values())
-
-
-@pytest.mark.parametrize("name", ["format-1", "format-2"])
+@pytest.mark.parametrize("name", ["format-1", "format-2", "format-3"])
 def test_a_finished_folder_opens_whole(name, tmp_path, caplog):
     folder = copy_of(name, tmp_path)
     files = contents(folder)
@@ -42,36 +36,47 @@ def test_a_finished_folder_opens_whole(name, tmp_path, caplog):
     assert "Reusing 12 of 12 units" in nqueens(*only(8, folder)).stderr
     assert before == ({8: 92, 9: 352, 10: 724}, {5: 120, 25: 15511210043330985984000000})
     assert (solutions(folder), solutions(folder, "rooks")) == before
+    assert {name: data for name, data in files.items() if "ledger" in name}.items() <= contents(folder).items()
 
 
-@pytest.mark.parametrize("name", ["format-1-unfinished", "format-2-unfinished"])
+@pytest.mark.parametrize("name", ["format-1-unfinished", "format-2-unfinished", "format-3-unfinished"])
 def test_a_half_done_count_and_a_pending_fresh_one_resume(name, tmp_path):
     folder = copy_of(name, tmp_path)
     assert "a fresh count has 4 of 16 units of color-split.1/n=17" in str(jobs.verify(folder, sample=0))
     assert "Reusing 4 of 34 units" in nqueens(*only(17, folder, "--fresh", "--workers", 1)).stderr
     assert jobs.status(folder)[["n", "units_done", "units"]].values.tolist() == [[16, 34, 136], [17, 34, 34]]
     assert solutions(folder) == {17: QUEENS[17]}
-    assert not stored.units(folder, kind="fresh-unit")
+    assert not jobs.status(folder).fresh.any()
 
 
-KILLED_AT_A_RENAME = """
-import os, sys, jobs
-renames = iter(range(int(sys.argv[1]), -1, -1))
-sys.addaudithook(lambda event, _: event == "os.rename" and next(renames) == 0 and os._exit(9))
-jobs.count(0, min_n=0, piece="rook", out=sys.argv[2])
-"""
-
-
-@pytest.mark.parametrize("renames_done", range(3))
-def test_a_migration_that_is_killed_loses_nothing(renames_done, tmp_path):
+def test_an_export_has_every_result_of_format_1_in_todays_format(tmp_path):
     folder = copy_of("format-1-unfinished", tmp_path)
-    old = {kind: sorted(row[:5] for row in sql(folder, f"SELECT * FROM {kind}s")) for kind in ("unit", "fresh_unit")}
-    assert subprocess.run([sys.executable, "-B", "-c", KILLED_AT_A_RENAME, str(renames_done), folder]).returncode == 9
-    assert len(jobs.read_units(folder)) == len(old["unit"])
-    jobs.count(0, min_n=0, piece="rook", out=folder)
-    assert (first_fields(folder, "unit"), first_fields(folder, "fresh-unit")) == (old["unit"], old["fresh_unit"])
-    assert (folder / "ledger.sqlite.migrated").exists()
-    assert not (folder / "ledger.sqlite").exists()
+    assert jobs.export(folder, tmp_path / "copy").ok
+    for table, fresh in (("units", False), ("fresh_units", True)):
+        copied = stored.units(tmp_path / "copy", fresh=fresh).values()
+        found = sorted((r.split, int(r.unit), r.counts, int(r.cpu), r.code) for r in copied)
+        assert found == sorted(row[:5] for row in sql(folder, f"SELECT * FROM {table}"))
+
+
+def test_the_recounts_of_format_2_still_count(tmp_path, pool):
+    folder = copy_of("format-2-audited", tmp_path)
+    assert "\n5 of 12 units have passed" in str(jobs.verify(folder, sample=0))
+    assert "recounted 7 of 12" in str(jobs.verify(folder, sample="all"))
+
+
+def test_a_count_by_shared_lists_in_format_2_says_that_it_has_no_slide_check(tmp_path, pool):
+    folder = copy_of("format-2-shared-lists", tmp_path)
+    assert jobs.count(16, min_n=16, out=folder).check[0].endswith("+ no slide check")
+    assert pool.counted == []
+    fresh = jobs.count(16, min_n=16, out=folder, method="shared-lists", fresh=True)
+    assert fresh.check[0].endswith("+ slide check holds")
+
+
+def test_format_3_keeps_its_slide_check_and_its_disputes(tmp_path, pool):
+    folder = copy_of("format-3-disputed", tmp_path)
+    assert jobs.status(folder).disputed[0] == 1
+    (row,) = jobs.count(16, min_n=16, out=folder).itertuples()
+    assert (row.solutions, row.check.rpartition(" + ")[2]) == (QUEENS[16], "slide check holds")
 
 
 def test_a_damaged_record_of_format_1_is_counted_again(tmp_path, caplog):

@@ -20,7 +20,7 @@ def test_a_stored_job_goes_on_when_its_method_gets_a_new_split(counted, monkeypa
     before = stored.units(counted)
     assert jobs.count(8, method="first-row", out=counted).solutions[7] == QUEENS[8]
     assert stored.units(counted) == before
-    assert "queens n=1, 2, 3, 4, 5, 6, 7, 8, 12: every unit is stored once" in str(jobs.verify(counted, sample=0))
+    assert "queens n=1..8, 12: every unit is stored" in str(jobs.verify(counted, sample=0))
 
 
 def test_units_of_a_split_that_left_the_registry_are_a_problem(counted, monkeypatch):
@@ -34,6 +34,6 @@ def test_units_of_another_split_are_reported_and_never_added(other, counted, tmp
     stored.rename_split(counted, SPLIT, other)
     stored.forge(counted, other, 0, "800,0,0,0")
     for report in (jobs.verify(counted, sample=0), jobs.merge([counted], tmp_path / "merged")):
-        assert f"units of {other}" in report.problems[0]
+        assert f"units of {other}" in str(report.problems)
     assert jobs.count(8, min_n=8, method="first-row", out=counted, workers=1).solutions[0] == QUEENS[8]
     assert len(stored.units(counted, SPLIT)) == len(stored.units(counted, other)) == 4

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from support import contents, nqueens, only, refused
+from support import contents, nqueens, only, refused, remove
 
 import jobs
 from jobs import read_table
@@ -39,11 +39,10 @@ def test_a_count_that_is_not_exact_is_refused(cell, tmp_path):
         read_table(tmp_path / "table.csv")
 
 
-@pytest.mark.parametrize("lost", ["ledger.txt", "ledger.txt *.csv", "ledger.txt *.parquet", "*.csv *.parquet"])
+@pytest.mark.parametrize("lost", ["ledger/*", "ledger/* *.csv", "ledger/* *.parquet", "*.csv *.parquet"])
 def test_no_row_is_dropped_while_any_copy_is_left(lost, counted):
     before = {name: read_table(counted / f"{name}.csv") for name in ("queens", "queens_first_row")}
-    for path in [path for pattern in lost.split() for path in counted.glob(pattern)]:
-        path.unlink()
+    remove(counted, lost)
     nqueens(*only(9, counted))
     for name, frame in before.items():
         for suffix in ("csv", "parquet"):

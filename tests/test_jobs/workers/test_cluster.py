@@ -88,7 +88,7 @@ def test_other_code_is_refused_and_a_replacement_finishes_the_run(cluster, tmp_p
     assert solutions(tmp_path) == {19: QUEENS[19]}
     assert "left while they held unit" in run.log
     assert [worker.process.poll() for worker in refused] == [None, None]
-    assert len({fields[5] for fields in stored.units(tmp_path).values()}) == 1
+    assert len({fields.code for fields in stored.units(tmp_path).values()}) == 1
 
 
 def test_a_failing_unit_and_a_lost_scheduler_end_the_run(cluster, tmp_path):

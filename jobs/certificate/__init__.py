@@ -1,0 +1,1 @@
+"""The files that make an exported folder a certificate."""

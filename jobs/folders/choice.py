@@ -1,0 +1,107 @@
+"""Chooses the stored units that an audit recounts."""
+
+import heapq
+import random
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from jobs.batch.schedule import Shard
+from jobs.ledger.reading import Ledger
+from jobs.ledger.standing import Finding
+from jobs.workers.tasks import Task
+from nqueens_core.counting.plan import Plan
+from nqueens_core.counting.registry import auditor_of, search_of
+from nqueens_core.errors import InputError
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The arguments of `verify`."""
+
+    sample: int | None  # None for all
+    seed: int | None
+    n: int | None
+    unit: int | None  # of the count of solutions
+    host: str | None
+    quick: bool
+    family: int | None
+    shard: Shard
+    again: bool
+
+    def plans(self, ledger: Ledger) -> list[Plan]:
+        jobs = [job for job in ledger.jobs() if job.splits and self.n in (None, job.n)]
+        if self.n is not None and not jobs:
+            raise InputError(f"the ledger has no units for n={self.n}")
+        if self.unit is None and self.family is None:
+            return list(dict.fromkeys(plan for job in jobs for plan in job.plans.values()))
+        if len({job.n for job in jobs}) > 1:
+            raise InputError("the ledger has several sizes, so give n with the unit")
+        plans = dict.fromkeys(job.plans["solutions"] for job in jobs)
+        if not (holding := [plan for plan in plans if any(True for _ in self.units(plan, ledger))]):
+            wanted = f"family {self.family}" if self.unit is None else f"unit {self.unit}"
+            raise InputError(f"the ledger has no {wanted} of {' or '.join(plan.split for plan in plans)}")
+        return holding
+
+    def units(self, plan: Plan, ledger: Ledger) -> Iterator[int]:
+        total = ledger.total(plan)
+        among = range(plan.units) if self.family is None else plan.families.get(self.family, range(0))
+        if self.unit is None:
+            return (unit for unit in total.findings if unit in among)
+        return iter([self.unit] if self.unit in among and total.has(self.unit) else [])
+
+    def has_passed(self, findings: list[Finding]) -> bool:
+        """Whether an audit as strong as this one has agreed already. A seed promises the same units each time."""
+        if self.again or self.seed is not None or self.unit is not None or len(findings) == 1:
+            return False
+        if self.family is not None:
+            return sum(finding.slide is not None for finding in findings) > 1
+        return self.quick or len({finding.search for finding in findings}) > 1
+
+
+class Sample:
+    """Each unit in turn is a random one of the host that has been checked least."""
+
+    def __init__(self, choice: Choice, ledger: Ledger) -> None:
+        self.plans, self._search = choice.plans(ledger), search_of if choice.quick else auditor_of
+        self._chosen = array("Q")  # there may be millions, so a unit and its plan's place are packed in one number
+        if choice.sample == 0 and choice.unit is None:
+            return
+        waiting, checked = self._by_host(choice, ledger)
+        rng, turns = random.Random(choice.seed), sorted((checked[host], host) for host in waiting)
+        while turns and (len(self) != choice.sample or choice.unit is not None):
+            times, host = heapq.heappop(turns)
+            units = waiting[host]
+            place = rng.randrange(len(units))
+            units[place], units[-1] = units[-1], units[place]
+            self._chosen.append(units.pop())
+            if units:
+                heapq.heappush(turns, (times + 1, host))
+
+    def _by_host(self, choice: Choice, ledger: Ledger) -> tuple[dict[str, "array[int]"], Counter[str]]:
+        """The units that may be chosen, and how many have passed before."""
+        waiting: dict[str, array[int]] = defaultdict(lambda: array("Q"))
+        checked, is_host_known = Counter[str](), choice.host is None
+        for place, plan in enumerate(self.plans):
+            stored = ledger.total(plan).findings
+            for unit in choice.units(plan, ledger):
+                findings = stored[unit]
+                host = findings[0].host if choice.host is None else choice.host
+                if all(finding.host != host for finding in findings):
+                    continue
+                is_host_known = True
+                if choice.has_passed(findings):
+                    checked[host] += 1
+                elif unit % choice.shard.of == choice.shard.number:
+                    waiting[host].append(unit * len(self.plans) + place)
+        if not is_host_known:
+            raise InputError(f"the host {choice.host!r} counted none of these units; `jobs.read_units` gives the hosts")
+        return waiting, checked
+
+    def __len__(self) -> int:
+        return len(self._chosen)
+
+    def __iter__(self) -> Iterator[Task]:
+        for unit, place in (divmod(packed, len(self.plans)) for packed in self._chosen):
+            yield Task(self.plans[place], unit, self._search(self.plans[place]))

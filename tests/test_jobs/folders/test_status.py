@@ -1,0 +1,62 @@
+import time
+from contextlib import ExitStack, closing
+
+import pytest
+import stored
+from support import QUEENS, nqueens, refused
+
+import jobs
+from jobs.batch.schedule import Shard, share
+from jobs.ledger.lines import job_fields
+from jobs.ledger.writing import WritableLedger
+from jobs.phrases import name_runs
+from jobs.result import Result
+from nqueens_core.counting.job import Job
+
+
+def test_shard_numbers_are_written_as_sbatch_takes_them():
+    assert name_runs({9, 0, 3, 7, 8}) == "0,3,7-9"
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_missing_stopped_and_slow_shards_are_named(shared, tmp_path):
+    """Shard 0 is finished and 1 stopped; 2, 3 and 4 are running, 4 slowly; 5 has an empty folder and 6 none."""
+    job, folders = Job.choose("queen", 21), [tmp_path / str(0 if shared else number) for number in range(6)]
+    with ExitStack() as running:
+        for folder in folders:
+            folder.mkdir(exist_ok=True)
+        for number, (folder, units) in enumerate(zip(folders, (None, 5, 30, 30, 1), strict=False)):
+            with ExitStack() as ended:
+                ledger = (running if number > 1 else ended).enter_context(closing(WritableLedger(folder)))
+                ledger.append(["run", str(time.time())])
+                ledger.append(job_fields(job, f"{number}/7"))
+                for plan in job.plans.values():
+                    for unit in share(plan, Shard(number, 7))[:units]:
+                        ledger.add(plan, unit, Result((1000 + unit % 2,), 1.0, "made up"))
+                ledger.commit()
+        time.sleep(0.3)  # so that the runs are of about one age
+        (row,) = jobs.status(*folders).itertuples()
+        text = nqueens("status", *folders).stdout
+    assert (row.shards, row.missing_shards, row.stopped_shards, row.slow_shards) == (7, "5-6", "1", "4")
+    assert row.units_done == sum(len(stored.units(folder)) for folder in set(folders))
+    assert abs(row.solutions - 1000.5 * job.plans["solutions"].units) < 2 * row.solutions_error < row.solutions / 1000
+    assert "sbatch --array=5-6,1\n" in text
+    assert max(map(len, text.splitlines())) <= 80
+    assert "--array=1-6" in jobs.merge(folders[:5], tmp_path / "merged").problems[0]
+
+
+def test_status_of_finished_jobs(counted):
+    frame = jobs.status(counted)
+    assert list(frame)[:7] == ["piece", "n", "method", "units_done", "units", "running", "seconds_left"]
+    assert list(frame.n) == [*range(1, 9), 12]
+    assert (frame.units_done == frame.units).all()
+    assert not frame.running.any()
+    assert (frame.solutions.iloc[-1], frame.solutions_error.iloc[-1]) == (QUEENS[12], 0)
+    assert "has no ledger" in refused("status", counted / "absent")
+
+
+def test_a_unit_that_two_folders_have_counts_once(tmp_path, pool):
+    jobs.count(10, min_n=10, out=tmp_path / "whole")
+    jobs.count(10, min_n=10, out=tmp_path / "shard", shard="0/3")
+    (row,) = jobs.status(tmp_path / "whole", tmp_path / "shard").itertuples()
+    assert (row.solutions, row.solutions_error, row.units_done) == (724, 0, row.units)
