@@ -1,14 +1,15 @@
 """What a plan's units add up to, as their results come in."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from jobs.ledger.findings import Findings
 from jobs.ledger.lines import NOT_FRESH, ResultFields
-from jobs.ledger.standing import DISPUTED, SETTLED, SOUND, Finding, Standing, describe, standing
+from jobs.ledger.standing import DISPUTED, SOUND, Finding, Standing, describe, standing
 from jobs.result import Result
-from nqueens_core.counting.plan import SLIDE_MODULUS, Plan
+from nqueens_core.counting.plan import SLIDE_MODULUS, Counts, Plan
 from nqueens_core.counting.registry import search_of
 
 MOST_NAMED = 10
@@ -34,8 +35,9 @@ class Total:
         # Both by request. Any result serves a count that is not fresh.
         self.done: dict[int, int] = defaultdict(int)
         self.cpu_microseconds: dict[int, int] = defaultdict(int)
-        # Both by family: the units that have a part of the slide check, and the sum of those parts.
-        self._with_slide, self._slides = dict.fromkeys(plan.families, 0), dict.fromkeys(plan.families, 0)
+        # For each family: its first unit, how many have a part of the slide check, and the sum of those parts.
+        self._family_starts = [units.start for units in plan.families.values()] or [0]
+        self._with_slide, self._slides = [0] * len(self._family_starts), [0] * len(self._family_starts)
 
     def add(self, fields: ResultFields) -> bool:
         """False if it was here already. A result that makes no sense raises `ValueError`."""
@@ -53,8 +55,8 @@ class Total:
         if earlier:
             self._account_for(unit, standing(earlier), -1)
             self._account_for(unit, standing([*earlier, new]), 1)
-        else:  # the same, but quicker
-            self._account_for(unit, Standing(SOUND, counts, slide, 1, 1), 1)
+        else:
+            self._add_up(unit, counts, slide, 1)
             self.done[NOT_FRESH] += 1
         if is_own and not (earlier and any(finding.search == new.search for finding in earlier)):
             self.cpu_microseconds[NOT_FRESH] += cpu
@@ -66,19 +68,23 @@ class Total:
         return True
 
     def _account_for(self, unit: int, stands: Standing, sign: int) -> None:
-        state, counts, slide, searches, hosts = stands
-        self.counts += [0] * (len(counts) - len(self.counts))
+        self._add_up(unit, stands.counts, stands.slide, sign)
+        self.by_two_searches += sign * (stands.searches > 1)
+        self.by_two_hosts += sign * (stands.hosts > 1)
+        if stands.state != SOUND:
+            units = self.disputed if stands.state == DISPUTED else self.settled
+            (units.add if sign > 0 else units.remove)(unit)
+
+    def _add_up(self, unit: int, counts: Counts, slide: int | None, sign: int) -> None:
+        if len(counts) > len(self.counts):
+            self.counts += [0] * (len(counts) - len(self.counts))
         for place, count in enumerate(counts):
             self.counts[place] += sign * count
         self.sum_of_squares += sign * sum(counts) ** 2
-        self.by_two_searches += sign * (searches > 1)
-        self.by_two_hosts += sign * (hosts > 1)
-        if state != SOUND:
-            {DISPUTED: self.disputed, SETTLED: self.settled}[state].symmetric_difference_update([unit])
-        for family, units in self.plan.families.items():
-            if slide is not None and unit in units:
-                self._with_slide[family] += sign
-                self._slides[family] += sign * slide
+        if slide is not None:
+            family = bisect_right(self._family_starts, unit) - 1
+            self._with_slide[family] += sign
+            self._slides[family] += sign * slide
 
     @property
     def present(self) -> int:
@@ -91,8 +97,8 @@ class Total:
     def slide_checks(self) -> dict[int, bool | None]:
         """By family, whether it holds. None while any of the family's units lacks its part."""
         return {
-            family: self._slides[family] % SLIDE_MODULUS == 0 if self._with_slide[family] == len(units) else None
-            for family, units in self.plan.families.items()
+            family: self._slides[place] % SLIDE_MODULUS == 0 if self._with_slide[place] == len(units) else None
+            for place, (family, units) in enumerate(self.plan.families.items())
         }
 
     def has(self, unit: int, request: int = NOT_FRESH) -> bool:
