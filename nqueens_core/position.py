@@ -1,6 +1,6 @@
 """A board's contents as plain data, between `Board` and the code that reads and draws it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 Square = tuple[int, int]
@@ -14,3 +14,9 @@ class Position(NamedTuple):
     n: int
     squares: Sequence[Square]
     blocked: Sequence[Square] = ()
+
+
+def piece_drawn(symbols: Iterable[str]) -> str:
+    """Rooks if a grid or a FEN, in lower case, has their letter or figure and not a queen's. Otherwise queens."""
+    used = set(symbols)
+    return "rook" if used & set("r♜♖") and not used & set("q♛♕") else "queen"

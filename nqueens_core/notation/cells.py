@@ -99,8 +99,7 @@ def _without_decoration(rows: list[Row], doubtful: set[int]) -> list[Row]:
 def cut(lines: list[Line], hints: Hints) -> list[Row]:
     lines = [line for line in lines if not _BORDER.match(line.text)]
     framed = all(re.search(r"\|[\s0-9]*$", line.text[-20:]) for line in lines if "|" in line.text)
-    rows: list[Row] = []
-    count = 0
+    rows, count = list[Row](), 0
     for line, text, _ in lines:
         if framed and "|" in text:
             text = text.strip().removeprefix("|").removesuffix("|")

@@ -9,7 +9,7 @@ from nqueens_core.limits import LARGEST_BOARD, MOST_SQUARES
 from nqueens_core.notation.cells import SQUARE, Row
 from nqueens_core.notation.hints import Hints, Reading, check_limit, error, quoted
 from nqueens_core.notation.numbers import boards_of
-from nqueens_core.position import Position, Square
+from nqueens_core.position import Position, Square, piece_drawn
 
 FEN = re.compile(r"[a-z]*[0-9qr][a-z0-9]*/|[qr1] [wb]$")  # how one starts
 _RANK = re.compile(r"(?:[qr]|[1-9][0-9]{0,11}+(?![0-9]))++")
@@ -28,7 +28,7 @@ def _fen(line: int, placement: str) -> Reading:
         if width != n + 1:
             raise error(line, f"the FEN has {n} ranks, but {quoted(rank)} is not {n} squares wide")
         squares += [(row, column - 1) for column in columns]
-    return Reading(Position(n, squares), "FEN", line)
+    return Reading(Position(n, squares), "FEN", line, piece_drawn(placement))
 
 
 def read_fens(rows: list[Row]) -> Iterator[Reading]:

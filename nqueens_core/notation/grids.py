@@ -8,7 +8,7 @@ from nqueens_core.errors import InputError
 from nqueens_core.limits import LARGEST_GRID
 from nqueens_core.notation.cells import BLANK, Row, has_index, is_header, number, symbols_of, trimmed
 from nqueens_core.notation.hints import SKIP_ADVICE, Hints, Reading, check_limit, error, quoted
-from nqueens_core.position import BLOCKED, Position
+from nqueens_core.position import BLOCKED, Position, piece_drawn
 
 _PIECE, _EMPTY, _DIGITS = set("qr♛♕♜♖1"), set("._-·0"), set("23456789")
 
@@ -104,8 +104,8 @@ def read(grid: Grid, line: int, hints: Hints) -> Reading:
         for column, symbol in zip(indices, symbols, strict=True):
             if (meaning := meanings[symbol]) != "empty":
                 squares[meaning].append((row, column))
-    notation = "matrix" if all(map(str.isdecimal, grid)) else "grid"
-    return Reading(Position(len(grid), squares["piece"], squares["blocked"]), notation, line)
+    position = Position(len(grid), squares["piece"], squares["blocked"])
+    return Reading(position, "matrix" if all(map(str.isdecimal, grid)) else "grid", line, piece_drawn("".join(grid)))
 
 
 def are_like_a_grid(rows: list[Row]) -> bool:

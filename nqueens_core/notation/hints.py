@@ -59,6 +59,7 @@ class Reading(NamedTuple):
     position: Position
     notation: str
     line: int
+    piece: str = "queen"  # as it is drawn
 
 
 def error(line: int, cause: str) -> InputError:

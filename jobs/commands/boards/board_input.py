@@ -52,23 +52,19 @@ def _naming(source: str) -> Iterator[None]:
         raise InputError(f"{name}: {error}") from None
 
 
-def read_board(source: str, options: Namespace, n: int | None) -> Board:
-    """The one board in `source`, which is to be completed. `n` is its size, if the command knows it."""
-    hints = _hints(options, n, partial=True)
-    with _naming(source):
-        return Board.from_position(notation.read_one(_text(source), hints).position)
-
-
-def starting_board(options: Namespace) -> Board:
-    """For a command that takes a size N or `--board FILE`."""
+def starting_board(options: Namespace) -> tuple[Board, str]:
+    """For a command that takes a size N or `--board FILE`: the board to complete, and the piece that it shows."""
     n = options.n if options.size is None else options.size
     if options.n not in (None, n):
         raise InputError(f"the size is given as both {options.size} and {options.n}")
-    if options.board is not None:
-        return read_board(options.board, options, n)
-    if n is None:
-        raise InputError("give a size N, or --board FILE")
-    return Board(n)
+    if options.board is None:
+        if n is None:
+            raise InputError("give a size N, or --board FILE")
+        return Board(n), "queen"
+    hints = _hints(options, n, partial=True)
+    with _naming(options.board):
+        reading = notation.read_one(_text(options.board), hints)
+        return Board.from_position(reading.position), reading.piece
 
 
 def read_boards(source: str, options: Namespace) -> Iterator[tuple[Board, notation.Reading]]:

@@ -112,7 +112,8 @@ def _print_solutions(board: Board, options: Namespace) -> bool:
 
 def execute(options: Namespace) -> int:
     _check_options(options)
-    board = as_board(board_input.starting_board(options), options.piece, options.fundamental)
+    start, _ = board_input.starting_board(options)
+    board = as_board(start, options.piece, options.fundamental)
     if not options.count:
         check_form(options.format, board.n)
     _name_conflicts(board, options.piece)

@@ -42,7 +42,3 @@ def new_chart(title: str, x_label: str, y_label: str) -> tuple[Figure, Axes]:
 def literal(text: str) -> str:
     """Matplotlib reads what stands between dollar signs as a formula."""
     return text.replace("$", r"\$")
-
-
-def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

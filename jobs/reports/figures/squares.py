@@ -5,7 +5,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 import nqueens_core
-from jobs.reports.figures.frame import new_figure, plural
+from jobs.phrases import plural
+from jobs.reports.figures.frame import new_figure
 
 LARGEST_WITH_NUMBERS = 12  # past it, a count is wider than its square
 

@@ -11,7 +11,8 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import NDArray
 
-from jobs.reports.figures.frame import GREY, literal, new_figure, plural
+from jobs.phrases import plural
+from jobs.reports.figures.frame import GREY, literal, new_figure
 
 MOST_RUNS = 3
 MOST_BARS, MOST_LANES_OF_BARS = 2_000, 32  # past either, a run is drawn as shades

@@ -3,7 +3,8 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from jobs.reports.figures.frame import GREY, new_chart, plural
+from jobs.phrases import plural
+from jobs.reports.figures.frame import GREY, new_chart
 from nqueens_core.counting.first_row.plans import FirstRow
 from nqueens_core.counting.registry import plan_named
 
