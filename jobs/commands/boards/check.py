@@ -20,7 +20,7 @@ MOST_PAIRS_NAMED = 100  # for one board
 MOST_PAIRS_IN_ALL = 10_000
 
 
-class Verdict(NamedTuple):
+class BoardVerdict(NamedTuple):
     """The fields are the keys of `--json`."""
 
     line: int
@@ -46,7 +46,7 @@ def _digest(board: Board) -> bytes:
     return hashlib.sha256(marshal.dumps((board.n, board.squares, board.blocked), 2)).digest()
 
 
-def _judge(boards: Iterable[tuple[Board, Reading]], piece: str) -> Iterator[Verdict]:
+def _judge(boards: Iterable[tuple[Board, Reading]], piece: str) -> Iterator[BoardVerdict]:
     first_seen: dict[bytes, int] = {}
     pairs_left = MOST_PAIRS_IN_ALL
     for number, (board, reading) in enumerate(boards, 1):
@@ -54,7 +54,7 @@ def _judge(boards: Iterable[tuple[Board, Reading]], piece: str) -> Iterator[Verd
         attacks = sorted(islice(board.iter_conflicts(piece), min(MOST_PAIRS_NAMED, pairs_left))) if conflicts else []
         pairs_left -= len(attacks)
         first = first_seen.setdefault(_digest(board), number)
-        yield Verdict(
+        yield BoardVerdict(
             line=reading.line,
             notation=reading.notation,
             n=board.n,
@@ -71,7 +71,7 @@ def _several(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'s' * (count != 1)}"
 
 
-def _describe(verdict: Verdict, piece: str) -> Iterator[str]:
+def _describe(verdict: BoardVerdict, piece: str) -> Iterator[str]:
     """The verdict, and then a line for each attack."""
     n, conflicts, missing = verdict.n, verdict.attacking_pairs, verdict.n - verdict.pieces
 

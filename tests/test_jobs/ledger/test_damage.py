@@ -30,14 +30,14 @@ def tear(data, rng):
 @pytest.mark.parametrize(
     ("damage", "times"),
     [
-        (flip, 12),
+        (flip, 25),
         (cut, 4),
         (tear, 4),
         *(pytest.param(*case, marks=pytest.mark.soak) for case in [(flip, 2000), (cut, 100), (tear, 100)]),
     ],
 )
 def test_the_same_call_carries_on_to_the_right_totals(damage, times, tmp_path, pool):
-    rng, call = random.Random(times), {"max_n": 12, "min_n": 0, "method": "first-row", "progress": False}
+    rng, call = random.Random(times), {"max_n": 9, "min_n": 4, "method": "first-row", "progress": False}
     for method in ("color-split", "first-row"):
         expected = jobs.count(**call | {"method": method}, out=tmp_path / "sound").solutions.tolist()
     units, most_lost = stored.units(tmp_path / "sound"), 0

@@ -21,7 +21,7 @@ def test_the_short_check_claims_no_more_than_was_checked(n, excess, word):
     half, quarter = published.QUEENS_HALF_TURN.values[n], published.QUEENS_QUARTER_TURN.values[n]
     solutions = published.QUEENS_CLAIMED.get(n, 8 * 10**20 - half - 2 * quarter) + excess
     row = {"n": n, "solutions": solutions, "half_turn": half, "quarter_turn": quarter}
-    row |= {"check": check_row("queen", row), "fundamental": solutions // 8, "method": "shared-lists"}
+    row |= {"check": " + ".join(check_row("queen", row)), "fundamental": solutions // 8, "method": "shared-lists"}
     line = text_table("queens", [row | {"cpu_seconds": 315360000.125}]).splitlines()[1]
     assert word in line.split()
     assert len(line) <= 80

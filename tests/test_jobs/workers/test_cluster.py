@@ -12,6 +12,7 @@ import stored
 from faulty_backends import Raising
 from support import QUEENS, ROOT, Running, command, copy_of_the_code, nqueens, only, solutions, wait_until
 
+import jobs
 from jobs.errors import Failure
 from jobs.workers.dask_pool import DaskPool
 from jobs.workers.dispatch import dispatch
@@ -91,10 +92,13 @@ def test_other_code_is_refused_and_a_replacement_finishes_the_run(cluster, tmp_p
     assert len({fields.code for fields in stored.units(tmp_path).values()}) == 1
 
 
-def test_a_failing_unit_and_a_lost_scheduler_end_the_run(cluster, tmp_path):
+def test_slide_parts_arrive_and_a_failing_unit_or_a_lost_scheduler_ends_the_run(cluster, tmp_path):
     cluster.add_worker()
     with closing(DaskPool(cluster.address)) as pool, pytest.raises(Failure, match=r"unit 2 .* failed.*planted"):
         list(dispatch(pool, (Raising(FirstRow(10), unit, "stack") for unit in range(5))))
+
+    row = jobs.count(16, min_n=16, method="shared-lists", out=tmp_path / "slide", scheduler=cluster.address)
+    assert row.check[0].endswith("slide check holds")
 
     run = cluster.run(22, tmp_path)
     run.until("joined")

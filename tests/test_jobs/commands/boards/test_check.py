@@ -24,7 +24,8 @@ def parsed(*arguments):
 def to_complete(path, *arguments):
     """The board as `solve --board` reads it."""
     options = parsed(path, *arguments)
-    return board_input.read_board(options.file, options, options.n)
+    options.size, options.board = None, options.file
+    return board_input.starting_board(options)[0]
 
 
 @pytest.fixture
