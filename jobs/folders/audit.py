@@ -18,10 +18,19 @@ from jobs.tables.schema import PIECE_OF_TABLE, tables_of
 from jobs.tables.verdict import Verdict, judge
 from jobs.workers.dispatch import Pool, dispatch
 from jobs.workers.tasks import Task
-from nqueens_core.counting.registry import JOIN, LISTS, SCALAR, search_of
+from nqueens_core.counting.registry import JOIN, LISTS, SCALAR, STACK, STACK_TWIN, search_of
 from nqueens_core.errors import InputError
 
 SECONDS_BETWEEN_LOOKS = 60  # at what the other shards of a search for a slip have found
+# What a recount costs, by the search that counted and the one that recounts. docs/performance.md has the measurements.
+TIMES_THE_COUNT = {
+    (LISTS, JOIN): 3.5,
+    (JOIN, LISTS): 4,
+    (JOIN, SCALAR): 100,
+    (LISTS, SCALAR): 10,
+    (STACK, STACK_TWIN): 20,
+}
+JOINS_LAG_A_SIZE = 1.3  # past n=24
 
 
 def audit_folder(out: Path, choice: Choice, pool: Pool, progress: bool) -> Report:
@@ -40,10 +49,13 @@ def audit_folder(out: Path, choice: Choice, pool: Pool, progress: bool) -> Repor
 
 
 def _expected_seconds(task: Task, total: Total) -> float:
-    """From the stored times, and the ratios that docs/performance.md gives for a recount."""
-    plan, slower = task.plan, {JOIN: 3 * 1.25 ** max(0, task.plan.n - 23), LISTS: 3, SCALAR: 30}.get(task.search, 5)
+    """Scaled to the machines that counted, by their stored times."""
+    plan = task.plan
     pace = total.cpu_microseconds[NOT_FRESH] / 1e6 / (plan.total_work * total.present / plan.units)
-    return plan.work(task.unit) * (pace or 1) * (1 if task.search == search_of(plan) else slower)
+    times = TIMES_THE_COUNT.get((search_of(plan), task.search), 1)
+    if (search_of(plan), task.search) == (LISTS, JOIN):
+        times *= JOINS_LAG_A_SIZE ** max(0, plan.n - 24)
+    return plan.work(task.unit) * (pace or 1) * times
 
 
 class _Recount:
@@ -65,6 +77,7 @@ class _Recount:
         """A certificate may be read-only, and must still be open to audit."""
         try:
             self._ledger.commit()
+            self._not_stored = ""
         except Failure as failure:
             self._not_stored = f"the recounts are not stored, so the next audit will not know of them: {failure}"
 

@@ -9,15 +9,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
+from typing import TYPE_CHECKING
 
-from nqueens_core.board import Board
 from nqueens_core.counting.color_split.block import AllowedSquares, MaskedBlock
 from nqueens_core.counting.color_split.join import tiles
 from nqueens_core.counting.color_split.join.plans import ColorSplit
 from nqueens_core.counting.color_split.sizes import quarter_sizes
 
+if TYPE_CHECKING:  # it loads the reader of boards, which would slow the start of every run and worker
+    from nqueens_core.board import Board
 
-def allowed_squares(board: Board) -> AllowedSquares:
+
+def allowed_squares(board: "Board") -> AllowedSquares:
     """A given queen's own square, and those that are neither blocked nor attacked."""
     blocked = set(board.blocked)
 

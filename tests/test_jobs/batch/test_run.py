@@ -127,7 +127,7 @@ def test_help_and_boards_load_neither_numba_nor_pandas():
 def test_the_driver_loads_neither_numba_nor_pandas(tmp_path):
     program = "import sys, jobs.commands.cli as cli; cli.main(['run', '--max-n', '4']); print(*sys.modules)"
     modules = set(subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True).split())
-    assert modules & {"pyarrow", "numba", "pandas"} == {"pyarrow"}
+    assert modules & {"pyarrow", "numba", "pandas", "nqueens_core.notation"} == {"pyarrow"}
 
 
 def test_on_a_terminal_worker_logs_stand_clear_of_the_bar(tmp_path):
