@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 from jobs.arguments import make_writable_folder
@@ -22,6 +23,7 @@ from jobs.tables.publishing import publish
 from jobs.tables.rows import require_right_rows
 from jobs.tables.schema import Row
 from jobs.tables.verdict import Verdict
+from jobs.workers import interrupts
 from jobs.workers.dispatch import Pool, dispatch
 from jobs.workers.pools import open_pool
 from jobs.workers.tasks import Task
@@ -146,8 +148,11 @@ class _Run:
                     self._ledger.add(task.plan, task.unit, result, assignment.request)
                     assignment.left -= 1
                     bar.advance(str(assignment.job), task.plan.work(task.unit), result.cpu_seconds)
-                    if self._is_counted(assignment.job):
+                    if not assignment.left and self._is_counted(assignment.job):
                         self._unpublished.add(assignment.job)
+                if not results:  # while the workers start, so that they need not wait for the first save
+                    with interrupts.deferred():
+                        import_module("pyarrow.parquet")
                 self._ledger.commit_if_due()
                 self._publish_if_due()
 
