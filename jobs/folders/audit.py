@@ -30,7 +30,7 @@ TIMES_THE_COUNT = {
     (LISTS, SCALAR): 10,
     (STACK, STACK_TWIN): 20,
 }
-JOINS_LAG_A_SIZE = 1.3  # past n=24
+JOINS_LAG_A_SIZE = 1.32  # past n=24
 
 
 def audit_folder(out: Path, choice: Choice, pool: Pool, progress: bool) -> Report:
