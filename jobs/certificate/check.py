@@ -1,6 +1,6 @@
 """Checks the ledger beside this file, and adds up its counts and slide checks. Run it as `python check.py`.
 
-It uses nothing of the program that counted. It holds every result in memory: about 1 GB for five million units.
+It uses nothing of the program that counted. It holds every result in memory.
 """
 
 import csv
@@ -62,11 +62,21 @@ def check_split(split: str, families: list[dict[str, str]], units: dict[int, str
         problems.append(f"{split} should have {expected} units that add up to {claimed}")
 
 
+def compare_methods(counts: dict[str, str]) -> None:
+    """Each method has a split of its own, and those that count all the queens of one board must agree."""
+    by_size = defaultdict(set)
+    for split, count in counts.items():
+        if count and split.startswith(("first-row", "color-split", "shared-lists")):
+            by_size[split.partition("/")[2]].add(count)
+    problems.extend(f"two whole counts of {size} differ" for size, found in by_size.items() if len(found) > 1)
+
+
 if __name__ == "__main__":
     stored, splits = read_results(), defaultdict(list)
     for row in csv.DictReader((FOLDER / "splits.csv").read_text(encoding="utf-8-sig").splitlines()):
         splits[row["split"]].append(row)
     for name, rows in splits.items():
         check_split(name, rows, stored[name])
+    compare_methods({name: rows[0]["count_of_split"] for name, rows in splits.items()})
     print("\n".join(f"PROBLEM: {problem}" for problem in problems) or "Every line and every sum is as stated.")
     sys.exit(bool(problems))

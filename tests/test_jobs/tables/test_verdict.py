@@ -99,6 +99,8 @@ def test_a_second_count_that_differs_replaces_nothing_and_is_not_published(tmp_p
     assert table(out) == before
     assert not jobs.export(out, tmp_path / "copy")
     assert 10 not in solutions(tmp_path / "copy")
+    script = subprocess.run([sys.executable, tmp_path / "copy/check.py"], capture_output=True, text=True)
+    assert (script.returncode, script.stdout.splitlines()[-1]) == (1, "PROBLEM: two whole counts of n=10 differ")
     assert (tmp_path / "copy/b000170.txt").read_text().endswith("9 352\n")
 
 
