@@ -1,9 +1,6 @@
 """Counts units in this process, as a worker would."""
 
-from functools import reduce
-
 from nqueens_core.counting.loading import load_backend
-from nqueens_core.counting.plan import add_counts
 from nqueens_core.counting.registry import search_of
 
 
@@ -12,4 +9,4 @@ def counts_of(plan, unit, search=None):
 
 
 def count_all(plan, search=None):
-    return reduce(add_counts, (counts_of(plan, unit, search) for unit in range(plan.units)), ())
+    return tuple(map(sum, zip(*(counts_of(plan, unit, search) for unit in range(plan.units)), strict=True)))

@@ -53,7 +53,7 @@ class _Rate(NamedTuple):
 
 def _rate(path: Path, ledger: Ledger) -> _Rate | None:
     """Over the latest units of the file's run, and up to now, so that a stall shows."""
-    start, (since, _) = max(0, path.stat().st_size - RECENT_BYTES), ledger.runs[path]
+    start, since = max(0, path.stat().st_size - RECENT_BYTES), ledger.runs[path].began
     records = filter(None, map(lines.decode, lines_in(path, {path: start})))
     recent = [
         lines.ResultFields(*fields) for fields in records if fields[0] == lines.RESULT and fields[1] in ledger.totals
@@ -94,7 +94,11 @@ def _shards(job: Job, ledger: Ledger, running: dict[Shard, _Rate | None]) -> dic
 def _row(job: Job, ledger: Ledger, live: dict[Path, _Rate | None], is_in_doubt: bool) -> dict[str, Any]:
     totals, request = ledger.totals_of(job).values(), ledger.pending_request(job)
     done, units = sum(total.done[request] for total in totals), sum(total.units for total in totals)
-    asked = {Shard.parse(ledger.runs[path][1][job]): rate for path, rate in live.items() if job in ledger.runs[path][1]}
+    asked = {
+        Shard.parse(ledger.runs[path].shard_of[job]): rate
+        for path, rate in live.items()
+        if job in ledger.runs[path].shard_of
+    }
     left = {shard: sum(work_left(total, shard, request) for total in totals) for shard in asked}
     running = {shard: rate for shard, rate in asked.items() if left[shard]}
     rates = {shard: rate for shard, rate in running.items() if rate and rate.work}

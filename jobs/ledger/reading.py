@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from jobs.errors import Failure
 from jobs.ledger import lines
@@ -16,12 +17,15 @@ from nqueens_core.counting.registry import UnknownSplit, plan_named
 from nqueens_core.limits import MOST_COUNTED
 
 
+class StoredRun(NamedTuple):
+    began: float
+    shard_of: dict[Job, str]
+
+
 class Ledger:
     def __init__(self, paths: Iterable[Path]) -> None:
         self.shards: dict[Job, list[str]] = {}  # every job, and the shards that it was asked for, the latest last
-        self.runs: dict[
-            Path, tuple[float, dict[Job, str]]
-        ] = {}  # by file: when its run began, and its shard of each job
+        self.runs: dict[Path, StoredRun] = {}  # by file
         self.exported: set[str] = set()  # the checksums of the files that `export` has written here
         self.unknown_splits: Counter[str] = Counter()
         self._damaged_lines: Counter[Path] = Counter()
@@ -60,7 +64,7 @@ class Ledger:
             before, total.latest_request = total.latest_request, max(total.latest_request, int(fields[2]))
             return total.latest_request > before
         if kind == lines.RUN:
-            self.runs[path] = float(fields[1]), {}
+            self.runs[path] = StoredRun(float(fields[1]), {})
         elif kind == lines.SEEN:
             self._damage_seen.add((fields[1], int(fields[2])))
         elif kind == lines.WROTE:
@@ -77,7 +81,7 @@ class Ledger:
         if not (0 <= job.n <= MOST_COUNTED.get(job.piece, -1) and 0 <= number < of and has_a_count):
             raise ValueError(job)
         if path in self.runs:
-            self.runs[path][1][job] = shard
+            self.runs[path].shard_of[job] = shard
         if job.is_known:
             self.totals_of(job)  # so that damage to their very first results is put down to them
         known = self.shards.setdefault(job, [])

@@ -16,11 +16,6 @@ Value = TypeVar("Value")
 SLIDE_MODULUS = 1 << 64
 
 
-def add_counts(first: Counts, second: Counts) -> Counts:
-    """The empty tuple is the sum of nothing."""
-    return tuple(map(sum, zip(first, second, strict=True))) if first else second
-
-
 class Counted(NamedTuple):
     """What a search found in a unit, or in a part of one."""
 
