@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 import stored
-from faulty_backends import Raising
+from faulty_backends import Deadly, Raising
 from support import QUEENS, ROOT, Running, command, copy_of_the_code, nqueens, only, solutions, wait_until
 
 import jobs
@@ -87,9 +87,20 @@ def test_other_code_is_refused_and_a_replacement_finishes_the_run(cluster, tmp_p
     cluster.add_worker()
     assert run.finish() == 0, run.log
     assert solutions(tmp_path) == {19: QUEENS[19]}
-    assert "left while they held unit" in run.log
     assert [worker.process.poll() for worker in refused] == [None, None]
     assert len({fields.code for fields in stored.units(tmp_path).values()}) == 1
+
+
+def test_a_unit_is_not_blamed_for_the_worker_that_left_with_it(cluster, caplog):
+    """One worker dies in the unit, so it surely holds it. The other stays, so no roll call takes the unit back."""
+    cluster.add_worker(), cluster.add_worker()
+    with closing(DaskPool(cluster.address)) as pool:
+        wait_until(lambda: not pool.collect() and pool.slots == 2)
+        pool.submit(task := Deadly(FirstRow(10), 2, "stack"))
+        while not (ended := pool.collect()):
+            pass
+    assert [(own, outcome.may_be_its_fault) for own, outcome in ended] == [(task, False)]
+    assert "left while they held unit 2" in caplog.text
 
 
 def test_slide_parts_arrive_and_a_failing_unit_or_a_lost_scheduler_ends_the_run(cluster, tmp_path):
