@@ -4,13 +4,15 @@ The vectors here are one register of `Lanes`. Every 16 lanes of it belong to one
 two or four sheets at once.
 """
 
+from functools import cache
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from nqueens_core.compiled.compiler import helper
+from nqueens_core.compiled.compiler import Array, helper
 from nqueens_core.compiled.instructions import has
 from nqueens_core.compiled.lanes import LANES, Lanes, Width, add_into
 from nqueens_core.compiled.llvm import (
@@ -31,6 +33,7 @@ from nqueens_core.compiled.llvm import (
 )
 
 SHEET = 8  # words
+WORDS_APART = 2  # the first words of neighboring sheets in one register
 
 # LLVM has no portable name for `pick`. Widest first: the CPU feature, its lanes and its instruction.
 _PICKERS = (
@@ -55,6 +58,17 @@ def words_in(width: Width) -> int:
 def bit_for_byte(byte: int) -> int:
     """The bit of each word that `slice_words` puts in this byte of a sheet."""
     return byte % 8 * 8 + (0, 2, 1, 3, 4, 6, 5, 7)[byte // 8]
+
+
+@cache
+def words_by_byte(width: Width) -> Array:
+    """[byte of a sheet, i], flat: the word of the byte's i-th set bit, counted from the sheet's first word."""
+    in_register = LANES // len(width) // 8
+    table = np.zeros((256, SHEET), np.uint16)
+    for byte in range(256):
+        words = [bit // WORDS_APART * in_register + bit % WORDS_APART for bit in range(SHEET) if byte >> bit & 1]
+        table[byte, : len(words)] = words
+    return table.ravel()
 
 
 @intrinsic
@@ -82,54 +96,6 @@ def slice_words(_: Any, words: Any, first: Any, sheets: Any, offset: Any, width:
                 builder.store(part, builder.gep(target, [I64(len(done) * sheet + i)]), align=1)
 
     return types.none(words, types.int64, sheets, types.int64, width), emit
-
-
-@intrinsic
-def append_without(_: Any, words: Any, first: Any, bits: Any, stop: Any, width: Any) -> Typed:
-    """Of the eight words from `first`, write from `stop` on those that have all of `bits`, less those bits.
-
-    Returns the new stop. Eight words may be written whatever it is, which spares a branch on each.
-    """
-    in_register = Lanes(width).register.count // 8
-    by_vector = in_register == 8 or (in_register == 4 and has("avx2"))
-    step, append = (in_register, _append_by_vector) if by_vector else (2, _append_one_by_one)
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        data, position = data_of(context, builder, words, arguments[0]), arguments[3]
-        for i in range(0, SHEET, step):
-            source = builder.gep(data, [builder.add(arguments[1], I64(i))])
-            position = append(builder, source, step, arguments[2], data, position)
-        return position
-
-    return types.int64(words, types.int64, types.int64, types.int64, width), emit
-
-
-def _append_one_by_one(builder: Any, source: Any, count: int, bits: Any, data: Any, position: Any) -> Any:
-    for word in [builder.load(builder.gep(source, [I64(i)])) for i in range(count)]:
-        builder.store(builder.xor(word, bits), builder.gep(data, [position]))
-        has_them = builder.icmp_unsigned("==", builder.and_(bits, builder.not_(word)), I64(0))
-        position = builder.add(position, builder.zext(has_them, I64))
-    return position
-
-
-def _append_by_vector(builder: Any, source: Any, count: int, bits: Any, data: Any, position: Any) -> Any:
-    kind = ir.VectorType(I64, count)
-    words, needed = builder.load(pointer(builder, source, I64(0), kind), align=1), kind(None)
-    needed = shuffle(builder, builder.insert_element(needed, bits, I32(0)), needed, [0] * count)
-    have_them = builder.icmp_unsigned("==", builder.and_(needed, builder.not_(words)), kind(None))
-    chosen = builder.zext(builder.bitcast(have_them, ir.IntType(count)), I64)
-    words = builder.xor(words, needed)
-    if count == 8:
-        packed = call(builder, "experimental.vector.compress", words, have_them, kind(ir.Undefined))
-    else:  # AVX2 has no such instruction, so a table gives the order of the 32-bit halves for each choice of words
-        halves = ir.VectorType(I32, 8)
-        orders = [[half for half in range(8) if choice >> half // 2 & 1] for choice in range(16)]
-        table = ir.ArrayType(halves, 16)([halves(order + [0] * (8 - len(order))) for order in orders])
-        table = cgutils.global_constant(builder, builder.module.get_unique_name("orders"), table)
-        order = builder.load(builder.gep(table, [I64(0), chosen]))
-        packed = call(builder, "x86.avx2.permd", builder.bitcast(words, halves), order, typed_name=False)
-    builder.store(packed, pointer(builder, data, position, packed.type), align=1)
-    return builder.add(position, builder.ctpop(chosen))
 
 
 def _loader(width: Any, array: Any, stride: int) -> Typed:
@@ -210,26 +176,23 @@ def add_half_sheets(_: Any, sums: Any, offset: Any, lanes: Any) -> Typed:
 
 
 @intrinsic
-def add_by_lane(_: Any, table: Any, rows: Any, first: Any, counts: Any, offset: Any) -> Typed:
-    """Move counts[first + i, offset + lane] to table[rows[offset + lane], first + i], for i and lane under 8.
-
-    A row of `counts` has 16 items, and zeros are left there. A sum sticks at the largest value of the table's type.
-    """
+def copy_by_lane(_: Any, table: Any, rows: Any, first: Any, counts: Any, offset: Any) -> Typed:
+    """table[rows[offset + lane], first + i] = counts[first + i, offset + lane], for i and lane under 8."""
     side = SQUARE // 2
     line = ir.VectorType(ir.IntType(table.dtype.bitwidth), side)
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        cells = context.make_array(table)(context, builder, arguments[0])
-        corner, row_length = builder.gep(cells.data, [arguments[2]]), builder.extract_value(cells.shape, 1)
-        start = builder.add(builder.mul(arguments[2], I64(SQUARE)), arguments[4])
-        square = builder.gep(data_of(context, builder, counts, arguments[3]), [start])
-        sources = [pointer(builder, square, I64(i * SQUARE), line) for i in range(side)]
-        lines = [builder.load(source, align=1) for source in sources]
-        for source in sources:
-            builder.store(line(None), source, align=1)
-        row_of_lane = builder.gep(data_of(context, builder, rows, arguments[1]), [arguments[4]])
-        for lane, turned in enumerate(transposed(builder, lines)):
-            row = builder.mul(builder.load(builder.gep(row_of_lane, [I64(lane)])), row_length)
-            add_into(builder, pointer(builder, corner, row, line), turned)
+        cells, row_of_lane, first_cell, sums, first_lane = arguments
+
+        def line_at(kind: Any, array: Any, row: Any, column: Any) -> Any:
+            items = context.make_array(kind)(context, builder, array)
+            index = builder.add(builder.mul(row, builder.extract_value(items.shape, 1)), column)
+            return pointer(builder, items.data, index, line)
+
+        sources = (line_at(counts, sums, builder.add(first_cell, I64(i)), first_lane) for i in range(side))
+        row_of_lane = builder.gep(data_of(context, builder, rows, row_of_lane), [first_lane])
+        for lane, turned in enumerate(transposed(builder, [builder.load(source, align=1) for source in sources])):
+            row = builder.load(builder.gep(row_of_lane, [I64(lane)]))
+            builder.store(turned, line_at(table, cells, row, first_cell), align=1)
 
     return types.none(table, rows, types.int64, counts, types.int64), emit

@@ -9,7 +9,7 @@ import pytest
 from llvmlite import ir
 from numba.core.registry import cpu_target
 
-from nqueens_core.compiled import bit_counts, instructions, lanes, sheets
+from nqueens_core.compiled import bit_counts, copying, instructions, lanes, sheets
 from nqueens_core.counting.color_split.join import dense_sweep
 
 X86 = "x86_64-unknown-linux-gnu"
@@ -38,9 +38,8 @@ PICK = on_each(neon=r"tbl.*16b", sse=r"pshufb.*xmm", avx2=r"vpshufb.*ymm", avx51
 SWAP_BITS = on_each(
     neon=r"(bsl|bi[ft]|s[lr]i).*16b", sse=r"ps[lr]lw.*xmm", avx2=r"vps[lr]lw.*ymm", avx512=r"vpternlog.*zmm"
 )
-KEEP_BOARDS = on_each(
-    neon=r"\b(cinc|cset)\b", sse=r"\b(sete|adc)", avx2=r"vperm(d|ps).*ymm", avx512=r"vpcompressq.*zmm"
-)
+FLIP_BITS = on_each(neon=r"eor.*16b", sse=r"xor.*xmm", avx2=r"xor.*ymm", avx512=r"xor.*zmm")
+ADD_PLACES = on_each(neon=r"add.*8h", sse=r"paddw", avx2=r"vpaddw", avx512=r"vpaddw")
 FLAG_WORDS = on_each(neon=r"umaxp", sse=r"pcmpeqq.*xmm", avx2=r"vpcmpeqq.*ymm", avx512=r"vptestmq.*zmm")
 ADD_SUMS = on_each(neon=r"uqadd.*8h", sse=r"paddusw", avx2=r"vpaddusw", avx512=r"vpaddusw")
 
@@ -117,11 +116,12 @@ def test_the_hot_loops_of_the_join_are_whole_vectors(target):
 
 def test_the_steps_are_whole_vectors(target):
     width, words, number = numba.typeof(width_for(target)), numba.int64[::1], numba.int64
-    register = lanes.Lanes(width, registers=1)
+    register, places = lanes.Lanes(width, registers=1), numba.uint16[::1]
     for step, kinds, instruction, longest in (
         (sheets.pick, (register, register), PICK, 10),
         (sheets.slice_words, (words, number, words, number, width), SWAP_BITS, 130),
-        (sheets.append_without, (words, number, number, number, width), KEEP_BOARDS, 90),
+        (copying.copy_flipped, (words, number, number, words, number, width), FLIP_BITS, 60),
+        (copying.copy_shifted, (places, number, numba.uint16, places, number), ADD_PLACES, 32),
         (sheets.add_half_sheets, (numba.uint16[::1], number, register), ADD_SUMS, 25),
         (lanes.nonzero_words, (lanes.Lanes(width),), FLAG_WORDS, 40),
         (lanes.transpose_square, (words,), SWAP_BITS, 1600),

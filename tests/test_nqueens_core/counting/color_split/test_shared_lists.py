@@ -12,7 +12,7 @@ from nqueens_core import published
 from nqueens_core.compiled.lanes import width_of
 from nqueens_core.counting.color_split import slabs_by_twin, twin
 from nqueens_core.counting.color_split.shared_lists import backend, search
-from nqueens_core.counting.color_split.shared_lists.filling import lists, stars
+from nqueens_core.counting.color_split.shared_lists.filling import lists, passes, queues, stars, table, trees
 from nqueens_core.counting.color_split.shared_lists.filling.table import TableFiller
 from nqueens_core.counting.color_split.shared_lists.plans import SharedLists
 from nqueens_core.counting.color_split.shared_lists.slab import EVEN, ODD, Sets, Slab, on_board, ranked
@@ -57,18 +57,18 @@ def test_whole_stars_of_large_boards_equal_the_scalar_twin(n, queens):
     (family,) = (family for family in families(n) if family.white_queens // 2 == queens)
     root_rows, root_columns = rng.sample(family.even_sets, 2)
     tile, columns = family.odd_sets[:400], sorted(rng.sample(family.odd_sets, 45))
-    color, table = (
+    color, cells = (
         TableFiller(n, EVEN, root_columns, columns, width_of(backend.register_bits())),
         np.ones((401, 48), np.uint16),
     )
     color.take_tile(tile, rounds=20)
-    color.fill(table, root_rows)
-    assert set(color._stars.is_wide) == {True, False}
+    color.fill(cells, root_rows)
+    assert {width for own in color._trees for width in np.diff(own._setting.tree.first_lane)} == {8, 16}
     for place in rng.sample(range(len(tile)), 12):
         rows, lead = on_board(n, EVEN, root_rows) | on_board(n, ODD, tile[place]), on_board(n, EVEN, root_columns)
         expected = [twin.count_placements(n, EVEN, rows, lead | on_board(n, ODD, own)) for own in columns]
-        assert table[place, :45].tolist() == expected
-    assert table[:400, :45].any()
+        assert cells[place, :45].tolist() == expected
+    assert cells[:400, :45].any()
 
 
 @pytest.mark.parametrize(("lines", "queens"), [(5, 3), (12, 3), (16, 3), (13, 4), (12, 6), (16, 13)])
@@ -107,13 +107,62 @@ def test_sampled_units_agree_with_the_monte_carlo_estimate(n, draws):
     assert abs(sampled.value - estimated.value) < sampled.margin + estimated.margin < estimated.value / 2
 
 
-def test_lists_and_tables_that_outgrow_their_room_are_counted_in_parts(monkeypatch):
+@pytest.mark.parametrize(
+    ("owner", "limit", "value"),
+    [(search, "TABLE_BYTES", 50_000), (passes, "BOARDS_A_PASS", 5000), (trees, "MOST_STARS", 1)],
+)
+def test_smaller_parts_count_alike(owner, limit, value, monkeypatch):
     slabs = [SharedLists(n).describe(unit)[0].cut_down(40, 50) for n, unit in ((22, 99), (23, 200))]
     expected = backend.count(slabs)
-    monkeypatch.setattr(lists, "MOST_BOARDS", 2500)
-    monkeypatch.setattr(search, "TABLE_BYTES", 50_000)
+    monkeypatch.setattr(owner, limit, value)
+    monkeypatch.setattr(table, "trees_for", trees.trees_for.__wrapped__)
     assert backend.count(slabs) == expected
     assert expected.counts != (0,)
+
+
+def passes_out_of_room(monkeypatch):
+    """A list that gets an item for each pass that runs out of room from now on."""
+    make_pass, failures = passes._make_pass, []
+
+    def watched(*given):
+        boards = make_pass(*given)
+        failures.extend([given] * (boards == queues.NO_ROOM))
+        return boards
+
+    monkeypatch.setattr(passes, "_make_pass", watched)
+    return failures
+
+
+@pytest.mark.parametrize(("owner", "limit", "value"), [(lists, "MOST_BOARDS", 1000), (queues, "PAGES", 18)])
+def test_a_pass_that_runs_out_of_room_is_made_again_with_fewer_roots(owner, limit, value, monkeypatch):
+    slabs = [SharedLists(30).describe(3_000_000)[0].cut_down(3, 600)]
+    expected, failures = backend.count(slabs), passes_out_of_room(monkeypatch)
+    monkeypatch.setattr(owner, limit, value)
+    assert backend.count(slabs) == expected
+    assert failures
+    assert expected.counts != (0,)
+
+
+def test_a_parcel_larger_than_a_page_is_sent_in_several_passes(monkeypatch):
+    """Roots on empty boards take any queen, so the first parcels have them all."""
+    columns, found = [0b0111, 0b1011, 0b1101, 0b1110], []
+    color = TableFiller(32, EVEN, 0, columns, width_of(backend.register_bits()))
+    failures = passes_out_of_room(monkeypatch)
+    for roots in (1, queues.PAGE - queues.SLACK - 3, queues.PAGE - queues.SLACK - 2):
+        assert not failures
+        cells = np.zeros((2, 16), np.uint32)
+        color.take_tile([0b10101], rounds=0)  # afresh, so that the first pass has every root
+        color._trees[0].fill(cells, np.full(roots, -1))
+        found.append(cells[0, :4] / roots)
+    assert failures
+    assert found[0].all()
+    assert (found == found[0]).all()
+
+
+def test_a_single_root_that_has_no_room_stops_the_count(monkeypatch):
+    monkeypatch.setattr(queues, "PAGES", 1)
+    with pytest.raises(MemoryError, match="single root"):
+        backend.count([SharedLists(22).describe(99)[0].cut_down(2, 50)])
 
 
 def test_a_cell_too_large_for_16_bits_is_counted_in_32():

@@ -13,8 +13,9 @@ import pytest
 from nqueens_core import published
 from nqueens_core.compiled.lanes import width_of
 from nqueens_core.counting.color_split.shared_lists import backend, products, search
-from nqueens_core.counting.color_split.shared_lists.filling import table
+from nqueens_core.counting.color_split.shared_lists.filling import passes, table
 from nqueens_core.counting.color_split.shared_lists.plans import SharedLists
+from nqueens_core.counting.color_split.shared_lists.slab import bits_of
 from nqueens_core.counting.color_split.shared_lists.tags import tags_of_unions
 from nqueens_core.counting.plan import SLIDE_MODULUS
 from nqueens_core.errors import Miscount
@@ -126,21 +127,23 @@ def callable_from_python(step):
     return numba.njit(lambda *given: step(*given))
 
 
-def listed_board(slab, rng, patch):
-    """One table's outer loop is run by Python, which changes a list just before a level is made from it."""
+def queued_board(slab, rng, patch):
+    """One pass's outer loop is run by Python, which changes a board just before a step takes it from its queue."""
 
-    def faulty_level(make_level, level, star, stars, quarter, routes, lists, *rest):
-        first, stop = lists.starts[routes.levels[level - 1 : level + 1]]
-        flip_a_bit(lists.boards[first:stop], rng)
-        return make_level(level, star, stars, quarter, routes, lists, *rest)
+    def faulty_visit(visit, step, roots, setting, tally):
+        if taken := int(setting.routes.taken[step]):
+            words, parcel = setting.queues.words, setting.queues.heads[rng.choice(bits_of(taken))]
+            first, stop = words[parcel + 1], words[parcel + 1 + setting.tree.nodes[taken.bit_count()]]
+            flip_a_bit(words[first:stop], rng)
+        return visit(step, roots, setting, tally)
 
-    def faulty(add_to_table, cells, roots, stars, *rest):
-        for name in ("plant", "_make_level", "add_by_lane"):
-            patch.setattr(table, name, callable_from_python(getattr(table, name)))
-        on_one_call(patch, table, "_make_level", stars.hub_rows.size, rng, faulty_level)
-        return add_to_table.py_func(cells, roots, stars, *rest)
+    def faulty(make_pass, roots, setting, tally):
+        for name in ("empty_queues", "_visit"):
+            patch.setattr(passes, name, callable_from_python(getattr(passes, name)))
+        on_one_call(patch, passes, "_visit", len(setting.routes.taken), rng, faulty_visit)
+        return make_pass.py_func(roots, setting, tally)
 
-    on_one_call(patch, table, "_add_to_table", tables_in(slab), rng, faulty)
+    on_one_call(patch, passes, "_make_pass", tables_in(slab), rng, faulty)
 
 
 def product(slab, rng, patch):
@@ -188,7 +191,7 @@ FLOORS = {
     weight: (1, 0.85),
     cell: (0.85, 0.6),
     root: (0.85, 0.6),
-    listed_board: (0.85, 0.6),
+    queued_board: (0.85, 0.6),
     product: (1, 1),
     weighted_sum: (1, 1),
 }

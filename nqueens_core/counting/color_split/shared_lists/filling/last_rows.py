@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nqueens_core.compiled.bit_counts import MOST_REGISTERS, count_common_bits
-from nqueens_core.compiled.compiler import Array, helper, inlined, signed, unrolled, unsigned
+from nqueens_core.compiled.compiler import Array, inlined, signed, unrolled, unsigned
 from nqueens_core.compiled.lanes import LANES, Width, lowest_bit, store
 from nqueens_core.compiled.llvm import SQUARE
 from nqueens_core.compiled.scratch import reused
@@ -20,37 +20,37 @@ from nqueens_core.compiled.sheets import (
     load_from_sheets,
     load_repeated,
     pick,
-    slice_words,
     words_in,
 )
-from nqueens_core.counting.color_split.shared_lists.filling.lists import Lists
 from nqueens_core.counting.color_split.shared_lists.filling.quarter import MOST_LINES, Quarter
-from nqueens_core.counting.color_split.shared_lists.filling.routes import COLUMN_BITS, COLUMN_MASK, Routes
-from nqueens_core.counting.color_split.shared_lists.filling.stars import APART, FIRST, SECOND, Stars
+from nqueens_core.counting.color_split.shared_lists.filling.routes import COLUMN_BITS, COLUMN_MASK
+from nqueens_core.counting.color_split.shared_lists.filling.stars import APART, FIRST, SECOND, WIDE
+from nqueens_core.counting.color_split.shared_lists.filling.trees import Tree
 
 VECTORS_A_COLUMN = 2 * (MOST_REGISTERS + 1)
 
 
 class Tally(NamedTuple):
-    counts: Array  # [cell, lane] for the star in hand
+    counts: Array  # [cell, lane], with the lanes of a tree's stars side by side
     free: Array  # [column, register, FIRST or SECOND row, lane]: the boards on which that square is free
 
 
 class _Fixed(NamedTuple):
-    """What is the same for all the lists of one star."""
+    """What is the same for all of a star's boards."""
 
     sheets: Array
     rising: int  # as in `Quarter`
     falling: int
     lanes: Array  # the star's own part of `Stars.lanes`
+    first_lane: int  # in the tally
     is_wide: bool
     tally: Tally
     width: Width
 
 
-def new_tally(table: Array) -> Tally:
-    counts = reused("tallies", (table.shape[1], SQUARE), table.dtype)
-    counts.fill(0)
+def new_tally(table: Array, lanes: int) -> Tally:
+    counts = reused("tallies", (table.shape[1], lanes), table.dtype)
+    counts.view(np.uint8).fill(0)  # NumPy is quickest at filling bytes
     return Tally(counts, reused("free", (MOST_LINES * VECTORS_A_COLUMN * LANES,), np.uint8))
 
 
@@ -63,7 +63,7 @@ def _place(column: int, register: int, row: int, width: Width) -> int:
 @inlined
 def _find_free(registers: int, first: int, columns: int, fixed: _Fixed) -> None:
     """Fill `Tally.free` for these columns, from so many registers of sheets, which start at the word `first`."""
-    sheets, rising, falling, lanes, _, tally, width = fixed
+    sheets, rising, falling, lanes, _, _, tally, width = fixed
     first_rows, second_rows = load_repeated(lanes, FIRST * SQUARE, width), load_repeated(lanes, SECOND * SQUARE, width)
     while columns:
         column = lowest_bit(columns)
@@ -86,13 +86,14 @@ def _count_pairs(registers: int, pairs: Array, is_wide: bool, fixed: _Fixed) -> 
         left, right, cell = pair & COLUMN_MASK, pair >> COLUMN_BITS & COLUMN_MASK, pair >> 2 * COLUMN_BITS
         one_way = _place(left, 0, FIRST, width), _place(right, 0, SECOND, width)
         other_way = _place(right, 0, FIRST, width), _place(left, 0, SECOND, width)
+        sums = cell * counts.shape[1] + fixed.first_lane
         no_attack = load_repeated(fixed.lanes, (APART + right - left) * SQUARE, width)
         if is_wide:
             ways = count_common_bits(free, (one_way, other_way), stride, registers, width)
-            add_sheets(counts, cell * SQUARE, ways & no_attack)
+            add_sheets(counts, sums, ways & no_attack)
         else:  # the other way has lanes of its own
             ways = count_common_bits(free, (one_way,), stride, registers, width)
-            add_half_sheets(counts, cell * SQUARE, ways & no_attack)
+            add_half_sheets(counts, sums, ways & no_attack)
 
 
 @unrolled(MOST_REGISTERS)
@@ -104,28 +105,24 @@ def _count_sheets(registers: int, first: int, columns: int, pairs: Array, fixed:
         _count_pairs(registers, pairs, False, fixed)
 
 
-@helper
-def count_lists(
-    first_list: int,
-    stop_list: int,
+@inlined
+def count_list(
+    sheets: Array,
+    length: int,
+    columns: int,
+    pairs: Array,
     star: int,
-    stars: Stars,
+    tree: Tree,
     quarter: Quarter,
-    routes: Routes,
-    lists: Lists,
     tally: Tally,
     width: Width,
 ) -> None:
-    """Add to the tally the ways to finish the boards of these neighboring last lists. Their boards are used up."""
-    for at in range(lists.starts[first_list], lists.starts[stop_list], words_in(width)):
-        slice_words(lists.boards, at, lists.boards, at, width)
-    fixed = _Fixed(lists.boards, quarter.rising, quarter.falling, stars.lanes[star], stars.is_wide[star], tally, width)
-    lists_above = routes.levels[-2]
-    for number in range(first_list, stop_list):
-        first, stop, place = lists.starts[unsigned(number)], lists.starts[unsigned(number + 1)], number - lists_above
-        pairs = routes.pairs[routes.first_pair[unsigned(place)] : routes.first_pair[unsigned(place + 1)]]
-        columns = routes.open_columns[unsigned(place)]
-        while first < stop:
-            registers = min((stop - first) // words_in(width), MOST_REGISTERS)
-            _count_sheets(registers, first, columns, pairs, fixed)
-            first += registers * words_in(width)
+    """Add to the tally the ways to finish a list of the last level, for each row set of a star."""
+    first_lane, stop_lane = tree.first_lane[unsigned(star)], tree.first_lane[unsigned(star + 1)]
+    lanes, is_wide = tree.lanes[unsigned(star)], stop_lane - first_lane == WIDE
+    fixed = _Fixed(sheets, quarter.rising, quarter.falling, lanes, first_lane, is_wide, tally, width)
+    first = 0
+    while first < length:
+        registers = min((length - first) // words_in(width), MOST_REGISTERS)
+        _count_sheets(registers, first, columns, pairs, fixed)
+        first += registers * words_in(width)

@@ -1,67 +1,166 @@
-"""Makes each level's lists from those of the level above, by adding a queen in one more row."""
+"""The lists of the set of columns in hand: one for each node of a tree's level.
+
+Each list is put together from the queues and turned on its side. Its sheets then show which boards have room for the
+next queen, and only those boards are sent on.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from nqueens_core.compiled.compiler import Array, helper, inlined, signed, unsigned
-from nqueens_core.compiled.lanes import Width
+from nqueens_core.compiled.compiler import Array, inlined, signed, unsigned
+from nqueens_core.compiled.copying import COPIED, copy_flipped, copy_shifted, prefetch
+from nqueens_core.compiled.lanes import Width, lowest_bit, store
+from nqueens_core.compiled.llvm import SQUARE
 from nqueens_core.compiled.scratch import reused
-from nqueens_core.compiled.sheets import SHEET, append_without, words_in
-from nqueens_core.counting.color_split.shared_lists.filling.quarter import FULL_BOARD
-from nqueens_core.counting.color_split.shared_lists.filling.routes import COLUMN_BITS, COLUMN_MASK
+from nqueens_core.compiled.sheets import (
+    SHEET,
+    WORDS_APART,
+    load_from_sheets,
+    load_repeated,
+    pick,
+    slice_words,
+    words_by_byte,
+    words_in,
+)
+from nqueens_core.counting.color_split.shared_lists.filling.quarter import FULL_BOARD, Quarter
+from nqueens_core.counting.color_split.shared_lists.filling.queues import NO_ROOM, SLACK, Queues, add_parcel, run_for
+from nqueens_core.counting.color_split.shared_lists.filling.trees import MOST_STARS
 
-MOST_BOARDS = 1 << 22  # 32 MB. More roots than fit go in turns.
-SLACK = 64  # boards: padding, and what `append_without` may write past the end of a list
-NO_ROOM = -1
+MOST_BOARDS = 1 << 16  # in hand. So a place takes 16 bits, and any 16 bits are a place that is safe to read.
+SHEETS_A_TURN = 4  # of the loop that finds places
+WORDS_A_LINE = 8  # of a cache
+AHEAD = 12 * WORDS_A_LINE  # so far along, a queue is fetched before it is needed
 
 
 class Lists(NamedTuple):
-    """Every level's boards, one list after another. Each list is padded to a whole register of sheets."""
-
-    boards: Array
-    starts: Array  # [list], and one more: where the last list stops
+    boards: Array  # one list after another
+    sheets: Array  # the latest list, on its side
 
 
-def new_lists(lists: int) -> Lists:
-    return Lists(reused("boards", (MOST_BOARDS,), np.int64), np.zeros(lists + 1, np.int64))
+class Fits(NamedTuple):
+    """Which boards in hand can take a queen in each child's row. An *entry* is one sheet, as one child sees it."""
+
+    free: Array  # [entry, column]: a bit for each board on which that square is free
+    first_place: Array  # [entry]: where its boards are in `Lists.boards`
+    first_entry: Array  # [child], and one past the last entry
+    places: Array  # of the boards that fit, for the column in hand
+    found_before: Array  # [entry]: how many of those places come before its own
+    # These three are constant.
+    words_by_byte: Array
+    bits_by_byte: Array
+    backwards: Array  # the choices that make `pick` reverse a sheet's lanes
 
 
-@helper
-def plant(lists: Lists, roots: Array, width: Width) -> bool:
-    """Make the roots the one list of level 0. False if there is no room."""
-    if len(roots) + SLACK > len(lists.boards):
+def new_lists() -> Lists:
+    return Lists(reused("boards", (MOST_BOARDS,), np.int64), reused("sheets", (MOST_BOARDS,), np.int64))
+
+
+def new_fits(width: Width) -> Fits:
+    entries = MOST_BOARDS // 2
+    return Fits(
+        free=reused("fits", (entries * SQUARE,), np.uint8),
+        first_place=reused("first places", (entries,), np.uint16),
+        first_entry=np.zeros(MOST_STARS + 1, np.int64),
+        places=reused("places", (entries * SHEET,), np.uint16),
+        found_before=reused("found before", (entries,), np.int32),
+        words_by_byte=words_by_byte(width),
+        bits_by_byte=np.bitwise_count(np.arange(256)),
+        backwards=np.arange(SQUARE, dtype=np.uint8)[::-1].copy(),
+    )
+
+
+@inlined
+def receive(lists: Lists, stop: int, queues: Queues, columns: int, node: int, diagonals: Array, width: Width) -> int:
+    """Write a node's list from `stop` on, and return the new stop or NO_ROOM.
+
+    Each of the columns has sent a run of boards, which now get their queen. She stands on `diagonals[column]`.
+    """
+    while columns:
+        column = lowest_bit(columns)
+        columns &= columns - 1
+        at, run_stop = run_for(queues, column, node)
+        to, stop, queen = stop, stop + run_stop - at, diagonals[unsigned(column)]
+        if stop + SLACK > len(lists.boards):
+            return NO_ROOM
+        while True:  # at least once, since the CPU would not guess which runs are empty
+            copy_flipped(queues.words, at, queen, lists.boards, to, width)
+            for line in range(0, COPIED, WORDS_A_LINE):
+                prefetch(queues.words, at + AHEAD + line)
+            at, to = at + COPIED, to + COPIED
+            if at >= run_stop:
+                break
+    return stop
+
+
+@inlined
+def slice_list(lists: Lists, first: int, stop: int, width: Width) -> int:
+    """Make the sheets of these boards, and return their number once padded to a whole register of sheets."""
+    for i in range(words_in(width)):
+        lists.boards[unsigned(stop + i)] = FULL_BOARD
+    length = 0
+    while first + length < stop:
+        slice_words(lists.boards, first + length, lists.sheets, length, width)
+        length += words_in(width)
+    return length
+
+
+@inlined
+def find_fits(
+    fits: Fits, child: int, row: int, lists: Lists, first: int, length: int, quarter: Quarter, width: Width
+) -> bool:
+    """Add a child's entries, from the sheets of the list that starts at `first`. False if there is no room."""
+    entry = fits.first_entry[unsigned(child)]
+    if entry + length // SHEET + SLACK > len(fits.first_place):
         return False
-    for i in range(len(roots)):
-        lists.boards[i] = roots[i]
-    _close_list(lists, 0, len(roots), width)
+    # Along a row the rising diagonals go up and the falling ones down.
+    rising, falling = quarter.rising + row, quarter.falling + row - (SQUARE - 1)
+    backwards, at = load_repeated(fits.backwards, 0, width), 0
+    while at < length:
+        free = pick(load_from_sheets(lists.sheets, 8 * at + falling, width), backwards)
+        store(fits.free, entry * SQUARE, free & load_from_sheets(lists.sheets, 8 * at + rising, width))
+        for sheet in range(words_in(width) // SHEET):
+            fits.first_place[unsigned(entry)] = first + at + sheet * WORDS_APART
+            entry += 1
+        at += words_in(width)
+    fits.first_entry[unsigned(child + 1)] = entry
     return True
 
 
 @inlined
-def gather(lists: Lists, target: int, sources: Array, level: int, diagonals: Array, width: Width) -> int:
-    """Write the target list, and return where it stops.
-
-    Each of its columns in turn takes the new queen, who stands on `diagonals[column]`. Trying every board is up to 8%
-    faster than first slicing the lists to find those that fit. Sending each list's boards on to the lists below it,
-    in place of gathering them, is up to half slower, since it writes all over memory.
-    """
-    stop = lists.starts[unsigned(target)]
-    for i in range(level):
-        route = signed(sources[unsigned(target), i])
-        source, needed = route >> COLUMN_BITS, diagonals[route & COLUMN_MASK]
-        at, source_stop = lists.starts[unsigned(source)], lists.starts[unsigned(source + 1)]
-        if stop + source_stop - at + SLACK > len(lists.boards):
-            return NO_ROOM
-        while at < source_stop:
-            stop = append_without(lists.boards, at, needed, stop, width)
-            at += SHEET
-    return _close_list(lists, target, stop, width)
+def _find_places(fits: Fits, entries: int, column: int) -> int:
+    """Fill `places` and `found_before`, and return how many boards fit. It runs a little past the last entry."""
+    found, turn = 0, 0
+    while turn <= entries:
+        for entry in range(turn, turn + SHEETS_A_TURN):
+            fits.found_before[unsigned(entry)] = found
+            free = signed(fits.free[unsigned(entry * SQUARE + column)])
+            copy_shifted(fits.words_by_byte, free * SHEET, fits.first_place[unsigned(entry)], fits.places, found)
+            found += signed(fits.bits_by_byte[unsigned(free)])
+        turn += SHEETS_A_TURN
+    return signed(fits.found_before[unsigned(entries)])
 
 
 @inlined
-def _close_list(lists: Lists, target: int, stop: int, width: Width) -> int:
-    for i in range(words_in(width)):
-        lists.boards[unsigned(stop + i)] = FULL_BOARD
-    lists.starts[unsigned(target + 1)] = padded = stop + (-stop & words_in(width) - 1)
-    return padded
+def send(lists: Lists, fits: Fits, children: int, queues: Queues, columns: int) -> bool:
+    """Put a parcel in each column's queue. False if there is no room.
+
+    One loop serves all the children, since a run is often too short to repay a loop of its own.
+    """
+    while columns:
+        column = lowest_bit(columns)
+        columns &= columns - 1
+        found = _find_places(fits, fits.first_entry[unsigned(children)], column)
+        parcel = add_parcel(queues, column, children + 1 + found)
+        if parcel == NO_ROOM:
+            return False
+        first, turn = parcel + children + 1, 0
+        for child in range(children + 1):
+            queues.words[unsigned(parcel + child)] = first + fits.found_before[unsigned(fits.first_entry[child])]
+        while turn < found:
+            prefetch(queues.words, first + turn + AHEAD)
+            for i in range(turn, turn + WORDS_A_LINE, 2):  # two at a time, which Arm stores in one instruction
+                one, other = lists.boards[fits.places[unsigned(i)]], lists.boards[fits.places[unsigned(i + 1)]]
+                queues.words[unsigned(first + i)], queues.words[unsigned(first + i + 1)] = one, other
+            turn += WORDS_A_LINE
+    return True

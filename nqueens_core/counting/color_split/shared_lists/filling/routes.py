@@ -1,6 +1,6 @@
-"""Which lists a search needs for the column sets that it is asked for, and how boards pass from list to list.
+"""Which sets of columns a pass visits, for the column sets that it is asked for, and where their boards go.
 
-*Level* j has a list for each set of j columns that is part of a wanted set. The last level lacks two columns.
+It visits each set that is part of a wanted one, up to those that lack two columns. A set's *level* is its size.
 """
 
 from typing import NamedTuple
@@ -14,13 +14,12 @@ COLUMN_MASK = (1 << COLUMN_BITS) - 1
 
 
 class Routes(NamedTuple):
-    """Lists are numbered through all the levels. Where an item holds several numbers, the columns are lowest."""
+    """A *step* visits one set. The steps are in rising order of ranked sets, but here bit i stands for column i."""
 
-    levels: Array  # the first list of each level, and one past the last list
-    sources: Array  # [list, i]: a column, and the list one level up that lacks only that column
-    pairs: Array  # two columns, and the cell of the wanted set that a last list makes with them
-    first_pair: Array  # [last list]: where its pairs start
-    open_columns: Array  # [last list]: a bit for each column in its pairs
+    taken: Array  # [step]: its columns
+    open: Array  # [step]: the other columns of the wanted sets that it is part of
+    pairs: Array  # two columns, and above them the cell of the wanted set that a step of the last level makes with them
+    first_pair: Array  # [step], and one past the last pair
 
 
 def bits_by_set(sets: Array, lines: int) -> Array:
@@ -35,28 +34,27 @@ def without_two(sets: Array, lines: int) -> tuple[Array, Array, Array]:
     return sets[:, None] ^ 1 << first ^ 1 << second, first, second
 
 
+def _unions_above(wanted: list[int], lines: int) -> Array:
+    """[any set]: the union of the wanted sets that it is part of."""
+    unions = np.zeros(1 << lines, np.int64)
+    unions[wanted] = wanted
+    for bit in range(lines):
+        without, with_it = unions.reshape(-1, 2, 1 << bit).swapaxes(0, 1)
+        without |= with_it
+    return unions
+
+
 def routes_to(wanted: list[int], columns: Array) -> Routes:
     """For ranked sets of three or more, whose bits stand for `columns`. A set's cell is its place in `wanted`."""
-    size = wanted[0].bit_count()
-    lacking_two, first, second = map(np.ravel, without_two(np.array(wanted, np.int64), len(columns)))
+    size, lines = wanted[0].bit_count(), len(columns)
+    lacking_two, first, second = map(np.ravel, without_two(np.array(wanted, np.int64), lines))
     cells = np.repeat(np.arange(len(wanted)), size * (size - 1) // 2)
+    left, right = np.minimum(columns[first], columns[second]), np.maximum(columns[first], columns[second])
     order = np.argsort(lacking_two.astype(np.uint16), kind="stable")
-    left = np.minimum(columns[first], columns[second])[order]
-    right = np.maximum(columns[first], columns[second])[order]
-    first_pair = np.flatnonzero(np.diff(lacking_two[order], prepend=-1, append=-1))
+    pairs = ((cells << COLUMN_BITS | right) << COLUMN_BITS | left)[order].astype(np.uint32)
 
-    by_level = [lacking_two[order][first_pair[:-1]]]
-    while by_level[0][0]:
-        by_level.insert(0, np.unique(by_level[0][:, None] ^ 1 << bits_by_set(by_level[0], len(columns))))
-    levels = np.cumsum([0, *map(len, by_level)])
-    number = np.zeros(1 << len(columns), np.int64)
-    number[np.concatenate(by_level)] = np.arange(levels[-1])
-    sources = np.zeros((levels[-1], size - 2), np.uint32)
-    for level, lists in enumerate(by_level[1:], 1):
-        members = bits_by_set(lists, len(columns))
-        parents = number[lists[:, None] ^ 1 << members]
-        sources[levels[level] : levels[level + 1], :level] = parents << COLUMN_BITS | columns[members]
-
-    pairs = (cells[order] << COLUMN_BITS | right) << COLUMN_BITS | left
-    open_columns = np.bitwise_or.reduceat(1 << left | 1 << right, first_pair[:-1])
-    return Routes(levels, sources, pairs.astype(np.uint32), first_pair, open_columns)
+    unions = _unions_above(wanted, lines)
+    sets = np.flatnonzero(unions)
+    sets = sets[np.bitwise_count(sets) <= size - 2]
+    taken, within = ((own[:, None] >> np.arange(lines) & 1) @ (1 << columns) for own in (sets, unions[sets]))
+    return Routes(taken, within ^ taken, pairs, np.searchsorted(lacking_two[order], np.append(sets, 1 << lines)))

@@ -5,7 +5,6 @@ star of up to 16 row sets tries each way in turn. A *narrow* one of up to 8 give
 """
 
 import math
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +18,8 @@ from nqueens_core.counting.color_split.shared_lists.filling.routes import bits_b
 WIDE, NARROW = SQUARE, SQUARE // 2
 FIRST, SECOND, APART = range(3)  # the vectors of `Stars.lanes`
 
-# Cycles that a board costs in each step, roughly. They only steer the choice of stars, and a third more or less of any
-# changes the speed by under 2%.
+# What a board costs in each step, roughly. A try is charged for the boards that it makes, too. These only steer the
+# choice of stars, and a third more or less of any changes the speed by about 2%.
 TO_TRY, TO_SLICE, FOR_A_COLUMN, FOR_A_PAIR = 1.6, 2.0, 0.35, 0.3
 
 
@@ -66,7 +65,7 @@ def _choices(row_sets: Array, lines: int, queens: int) -> tuple[Choices, Array]:
     ]
     open_lines, rooms = lines - queens + 2, _rooms(lines, queens)
     last_boards = _expected_boards(hubs, lines, queens)
-    star_costs = [  # the last level is never kept, so each star pays for its own
+    star_costs = [  # few stars share a whole hub, so each pays for its own last level
         level_costs[0]
         + last_boards * (TO_SLICE + FOR_A_COLUMN * open_lines + FOR_A_PAIR * math.comb(open_lines, 2) * room / WIDE)
         for room in rooms
@@ -84,7 +83,6 @@ def _choices(row_sets: Array, lines: int, queens: int) -> tuple[Choices, Array]:
     return choices, hub_of_star
 
 
-@lru_cache(maxsize=256)
 def cover(tile: tuple[int, ...], rows: tuple[int, ...], rounds: int) -> Stars:
     """For ranked sets of three or more, whose bits stand for `rows`. More rounds find a cheaper cover."""
     row_sets, row_of_bit = np.array(tile, np.int64), np.array(rows, np.int64)
