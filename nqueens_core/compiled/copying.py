@@ -1,54 +1,33 @@
-"""Copies a fixed number of items at once, whatever their alignment. A caller leaves room for any that it does not need.
+"""Steps for copying long runs of words."""
 
-That spares a loop the branches on its last few items.
-"""
-
-from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from nqueens_core.compiled.lanes import LANE_BITS, Lanes
-from nqueens_core.compiled.llvm import I8, I32, I64, Typed, data_of, intrinsic, pointer, shuffle
+from nqueens_core.compiled.lanes import Lanes
+from nqueens_core.compiled.llvm import I8, I32, I64, Typed, data_of, intrinsic, pointer, repeated
 
 COPIED = 16  # words
 
 
-def _copier(
-    source: Any, target: Any, count: int, register_bits: int, change: Callable[..., Any]
-) -> Callable[..., None]:
-    """Code for target[to + i] = change(source[first + i], value), for i under `count`."""
-    register = ir.VectorType(ir.IntType(source.dtype.bitwidth), register_bits // source.dtype.bitwidth)
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        def registers_of(kind: Any, array: Any, first: Any) -> list[Any]:
-            start = pointer(builder, data_of(context, builder, kind, array), first, register)
-            return [builder.gep(start, [I64(i)]) for i in range(count // register.count)]
-
-        items, first, value, copies, to = arguments[:5]
-        value = builder.insert_element(register(None), value, I32(0))
-        value = shuffle(builder, value, value, [0] * register.count)
-        loaded = [builder.load(place, align=1) for place in registers_of(source, items, first)]
-        for part, place in zip(loaded, registers_of(target, copies, to), strict=True):
-            builder.store(change(builder, part, value), place, align=1)
-
-    return emit
-
-
 @intrinsic
 def copy_flipped(_: Any, source: Any, first: Any, bits: Any, target: Any, to: Any, width: Any) -> Typed:
-    """Copy COPIED words, and flip these bits of each."""
-    emit = _copier(source, target, COPIED, LANE_BITS * Lanes(width).register.count, ir.IRBuilder.xor)
-    return types.none(source, types.int64, source.dtype, target, types.int64, width), emit
+    """Copy COPIED words, and flip these bits of each. A fixed number spares a loop the branches on its last few."""
+    register = ir.VectorType(I64, Lanes(width).register.count // 8)
 
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        def registers_of(kind: Any, array: Any, word: Any) -> list[Any]:
+            start = pointer(builder, data_of(context, builder, kind, array), word, register)
+            return [builder.gep(start, [I64(i)]) for i in range(COPIED // register.count)]
 
-@intrinsic
-def copy_shifted(_: Any, source: Any, first: Any, addend: Any, target: Any, to: Any) -> Typed:
-    """Copy eight 16-bit numbers, and add the same to each."""
-    emit = _copier(source, target, 8, 8 * 16, ir.IRBuilder.add)
-    return types.none(source, types.int64, source.dtype, target, types.int64), emit
+        flipped = repeated(builder, arguments[2], register)
+        loaded = [builder.load(place, align=1) for place in registers_of(source, *arguments[:2])]
+        for words, place in zip(loaded, registers_of(target, *arguments[3:5]), strict=True):
+            builder.store(builder.xor(words, flipped), place, align=1)
+
+    return types.none(source, types.int64, types.int64, target, types.int64, width), emit
 
 
 @intrinsic

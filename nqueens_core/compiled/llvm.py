@@ -54,6 +54,11 @@ def shuffle(builder: Any, first: Any, second: Any, order: list[int]) -> Any:
     return builder.shuffle_vector(first, second, ir.VectorType(I32, len(order))(order))
 
 
+def repeated(builder: Any, item: Any, kind: Any) -> Any:
+    vector = builder.insert_element(kind(None), item, I32(0))
+    return shuffle(builder, vector, vector, [0] * kind.count)
+
+
 def parts_of(builder: Any, vector: Any, size: int) -> list[Any]:
     starts = range(0, vector.type.count, size)
     return [shuffle(builder, vector, vector, list(range(start, start + size))) for start in starts]

@@ -4,15 +4,13 @@ The vectors here are one register of `Lanes`. Every 16 lanes of it belong to one
 two or four sheets at once.
 """
 
-from functools import cache
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from nqueens_core.compiled.compiler import Array, helper
+from nqueens_core.compiled.compiler import helper
 from nqueens_core.compiled.instructions import has
 from nqueens_core.compiled.lanes import LANES, Lanes, Width, add_into
 from nqueens_core.compiled.llvm import (
@@ -33,7 +31,6 @@ from nqueens_core.compiled.llvm import (
 )
 
 SHEET = 8  # words
-WORDS_APART = 2  # the first words of neighboring sheets in one register
 
 # LLVM has no portable name for `pick`. Widest first: the CPU feature, its lanes and its instruction.
 _PICKERS = (
@@ -60,15 +57,10 @@ def bit_for_byte(byte: int) -> int:
     return byte % 8 * 8 + (0, 2, 1, 3, 4, 6, 5, 7)[byte // 8]
 
 
-@cache
-def words_by_byte(width: Width) -> Array:
-    """[byte of a sheet, i], flat: the word of the byte's i-th set bit, counted from the sheet's first word."""
-    in_register = LANES // len(width) // 8
-    table = np.zeros((256, SHEET), np.uint16)
-    for byte in range(256):
-        words = [bit // WORDS_APART * in_register + bit % WORDS_APART for bit in range(SHEET) if byte >> bit & 1]
-        table[byte, : len(words)] = words
-    return table.ravel()
+def word_for_bit(sheet: int, bit: int, sheets_a_register: int) -> int:
+    """Which of the words that were sliced has become this bit of each byte of a sheet. See `slice_words`."""
+    register, within = divmod(sheet, sheets_a_register)
+    return sheets_a_register * (SHEET * register + bit // 2 * 2) + 2 * within + bit % 2
 
 
 @intrinsic

@@ -9,7 +9,7 @@ import pytest
 from llvmlite import ir
 from numba.core.registry import cpu_target
 
-from nqueens_core.compiled import bit_counts, copying, instructions, lanes, sheets
+from nqueens_core.compiled import bit_counts, copying, instructions, lanes, places, sheets
 from nqueens_core.counting.color_split.join import dense_sweep
 
 X86 = "x86_64-unknown-linux-gnu"
@@ -116,13 +116,13 @@ def test_the_hot_loops_of_the_join_are_whole_vectors(target):
 
 def test_the_steps_are_whole_vectors(target):
     width, words, number = numba.typeof(width_for(target)), numba.int64[::1], numba.int64
-    register, places = lanes.Lanes(width, registers=1), numba.uint16[::1]
+    register, halves, octets = lanes.Lanes(width, registers=1), numba.uint16[::1], numba.uint8[::1]
     for step, kinds, instruction, longest in (
         (sheets.pick, (register, register), PICK, 10),
         (sheets.slice_words, (words, number, words, number, width), SWAP_BITS, 130),
         (copying.copy_flipped, (words, number, number, words, number, width), FLIP_BITS, 60),
-        (copying.copy_shifted, (places, number, numba.uint16, places, number), ADD_PLACES, 32),
-        (sheets.add_half_sheets, (numba.uint16[::1], number, register), ADD_SUMS, 25),
+        (places.append_places, (halves, number, octets, number, numba.uint16, octets, width), ADD_PLACES, 80),
+        (sheets.add_half_sheets, (halves, number, register), ADD_SUMS, 25),
         (lanes.nonzero_words, (lanes.Lanes(width),), FLAG_WORDS, 40),
         (lanes.transpose_square, (words,), SWAP_BITS, 1600),
     ):

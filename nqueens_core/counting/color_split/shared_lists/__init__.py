@@ -2,10 +2,10 @@
 
     White[R, C] = the sum, over the boards that lack only the last two rows of R, of the ways to fill those two
 
-The boards are kept in one list for each set of columns used, and a star of up to 16 row sets shares the lists.
+The boards are in one list for each set of columns used, and a star of up to 16 row sets shares the lists.
 
 Time: each board is listed once for all the row sets and column sets that it serves, and the last two rows take one
-bit count for 128 tries. Memory: the lists and one color's table for a part of a slab, under 500 MB in all.
+bit count for 128 tries. Memory: the queues and one color's table for a part of a slab, under 500 MB in all.
 
 `plans.py`, `symmetry.py` and `tags.py` fix what ledgers store. `search.py`, `products.py` and `filling/` compute it.
 """

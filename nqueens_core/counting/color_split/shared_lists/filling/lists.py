@@ -8,19 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nqueens_core.compiled.compiler import Array, inlined, signed, unsigned
-from nqueens_core.compiled.copying import COPIED, copy_flipped, copy_shifted, prefetch
+from nqueens_core.compiled.compiler import Array, inlined, unsigned
+from nqueens_core.compiled.copying import COPIED, copy_flipped, prefetch
 from nqueens_core.compiled.lanes import Width, lowest_bit, store
 from nqueens_core.compiled.llvm import SQUARE
+from nqueens_core.compiled.places import BUNDLE, append_places, set_bits_table
 from nqueens_core.compiled.scratch import reused
 from nqueens_core.compiled.sheets import (
     SHEET,
-    WORDS_APART,
     load_from_sheets,
     load_repeated,
     pick,
     slice_words,
-    words_by_byte,
     words_in,
 )
 from nqueens_core.counting.color_split.shared_lists.filling.quarter import FULL_BOARD, Quarter
@@ -28,7 +27,7 @@ from nqueens_core.counting.color_split.shared_lists.filling.queues import NO_ROO
 from nqueens_core.counting.color_split.shared_lists.filling.trees import MOST_STARS
 
 MOST_BOARDS = 1 << 16  # in hand. So a place takes 16 bits, and any 16 bits are a place that is safe to read.
-SHEETS_A_TURN = 4  # of the loop that finds places
+BYTES_A_BUNDLE = BUNDLE // SHEET * SQUARE
 WORDS_A_LINE = 8  # of a cache
 AHEAD = 12 * WORDS_A_LINE  # so far along, a queue is fetched before it is needed
 
@@ -39,17 +38,15 @@ class Lists(NamedTuple):
 
 
 class Fits(NamedTuple):
-    """Which boards in hand can take a queen in each child's row. An *entry* is one sheet, as one child sees it."""
+    """Which boards in hand can take a queen in each child's row. A *bundle* is a few sheets, as one child sees them."""
 
-    free: Array  # [entry, column]: a bit for each board on which that square is free
-    first_place: Array  # [entry]: where its boards are in `Lists.boards`
-    first_entry: Array  # [child], and one past the last entry
+    free: Array  # [bundle, sheet, column]: a bit for each board on which that square is free
+    first_place: Array  # [bundle]: where its boards are in `Lists.boards`
+    first_bundle: Array  # [child], and one past the last bundle
     places: Array  # of the boards that fit, for the column in hand
-    found_before: Array  # [entry]: how many of those places come before its own
-    # These three are constant.
-    words_by_byte: Array
-    bits_by_byte: Array
-    backwards: Array  # the choices that make `pick` reverse a sheet's lanes
+    found_before: Array  # [bundle], and one more: how many of those places come before its own
+    set_bits: Array  # constant: the table that `append_places` needs
+    backwards: Array  # constant: the choices that make `pick` reverse a sheet's lanes
 
 
 def new_lists() -> Lists:
@@ -57,15 +54,14 @@ def new_lists() -> Lists:
 
 
 def new_fits(width: Width) -> Fits:
-    entries = MOST_BOARDS // 2
+    bundles = MOST_BOARDS // 8  # enough for four children of every node
     return Fits(
-        free=reused("fits", (entries * SQUARE,), np.uint8),
-        first_place=reused("first places", (entries,), np.uint16),
-        first_entry=np.zeros(MOST_STARS + 1, np.int64),
-        places=reused("places", (entries * SHEET,), np.uint16),
-        found_before=reused("found before", (entries,), np.int32),
-        words_by_byte=words_by_byte(width),
-        bits_by_byte=np.bitwise_count(np.arange(256)),
+        free=reused("fits", (bundles * BYTES_A_BUNDLE,), np.uint8),
+        first_place=reused("first places", (bundles,), np.uint16),
+        first_bundle=np.zeros(MOST_STARS + 1, np.int64),
+        places=reused("places", (bundles * BUNDLE,), np.uint16),
+        found_before=reused("found before", (bundles,), np.int64),
+        set_bits=set_bits_table(width),
         backwards=np.arange(SQUARE, dtype=np.uint8)[::-1].copy(),
     )
 
@@ -109,40 +105,40 @@ def slice_list(lists: Lists, first: int, stop: int, width: Width) -> int:
 def find_fits(
     fits: Fits, child: int, row: int, lists: Lists, first: int, length: int, quarter: Quarter, width: Width
 ) -> bool:
-    """Add a child's entries, from the sheets of the list that starts at `first`. False if there is no room."""
-    entry = fits.first_entry[unsigned(child)]
-    if entry + length // SHEET + SLACK > len(fits.first_place):
+    """Add a child's bundles, from the sheets of the list that starts at `first`. False if there is no room."""
+    bundle = fits.first_bundle[unsigned(child)]
+    if bundle + length // BUNDLE + SLACK > len(fits.first_place):
         return False
+    for i in range(BUNDLE - words_in(width)):  # empty sheets, to make the last bundle whole
+        lists.sheets[unsigned(length + i)] = FULL_BOARD
     # Along a row the rising diagonals go up and the falling ones down.
     rising, falling = quarter.rising + row, quarter.falling + row - (SQUARE - 1)
-    backwards, at = load_repeated(fits.backwards, 0, width), 0
-    while at < length:
-        free = pick(load_from_sheets(lists.sheets, 8 * at + falling, width), backwards)
-        store(fits.free, entry * SQUARE, free & load_from_sheets(lists.sheets, 8 * at + rising, width))
-        for sheet in range(words_in(width) // SHEET):
-            fits.first_place[unsigned(entry)] = first + at + sheet * WORDS_APART
-            entry += 1
-        at += words_in(width)
-    fits.first_entry[unsigned(child + 1)] = entry
+    backwards, start = load_repeated(fits.backwards, 0, width), 0
+    while start < length:
+        for board in range(0, BUNDLE, words_in(width)):
+            free = pick(load_from_sheets(lists.sheets, 8 * (start + board) + falling, width), backwards)
+            free = free & load_from_sheets(lists.sheets, 8 * (start + board) + rising, width)
+            store(fits.free, bundle * BYTES_A_BUNDLE + board // SHEET * SQUARE, free)
+        fits.first_place[unsigned(bundle)] = first + start
+        bundle, start = bundle + 1, start + BUNDLE
+    fits.first_bundle[unsigned(child + 1)] = bundle
     return True
 
 
 @inlined
-def _find_places(fits: Fits, entries: int, column: int) -> int:
-    """Fill `places` and `found_before`, and return how many boards fit. It runs a little past the last entry."""
-    found, turn = 0, 0
-    while turn <= entries:
-        for entry in range(turn, turn + SHEETS_A_TURN):
-            fits.found_before[unsigned(entry)] = found
-            free = signed(fits.free[unsigned(entry * SQUARE + column)])
-            copy_shifted(fits.words_by_byte, free * SHEET, fits.first_place[unsigned(entry)], fits.places, found)
-            found += signed(fits.bits_by_byte[unsigned(free)])
-        turn += SHEETS_A_TURN
-    return signed(fits.found_before[unsigned(entries)])
+def _find_places(fits: Fits, bundles: int, column: int, width: Width) -> int:
+    """Fill `places` and `found_before`, and return how many boards fit."""
+    found = 0
+    for bundle in range(bundles):
+        fits.found_before[bundle] = found
+        at, first = bundle * BYTES_A_BUNDLE + column, fits.first_place[bundle]
+        found = append_places(fits.places, found, fits.free, at, first, fits.set_bits, width)
+    fits.found_before[unsigned(bundles)] = found
+    return found
 
 
 @inlined
-def send(lists: Lists, fits: Fits, children: int, queues: Queues, columns: int) -> bool:
+def send(lists: Lists, fits: Fits, children: int, queues: Queues, columns: int, width: Width) -> bool:
     """Put a parcel in each column's queue. False if there is no room.
 
     One loop serves all the children, since a run is often too short to repay a loop of its own.
@@ -150,13 +146,13 @@ def send(lists: Lists, fits: Fits, children: int, queues: Queues, columns: int) 
     while columns:
         column = lowest_bit(columns)
         columns &= columns - 1
-        found = _find_places(fits, fits.first_entry[unsigned(children)], column)
+        found = _find_places(fits, fits.first_bundle[unsigned(children)], column, width)
         parcel = add_parcel(queues, column, children + 1 + found)
         if parcel == NO_ROOM:
             return False
         first, turn = parcel + children + 1, 0
         for child in range(children + 1):
-            queues.words[unsigned(parcel + child)] = first + fits.found_before[unsigned(fits.first_entry[child])]
+            queues.words[unsigned(parcel + child)] = first + fits.found_before[unsigned(fits.first_bundle[child])]
         while turn < found:
             prefetch(queues.words, first + turn + AHEAD)
             for i in range(turn, turn + WORDS_A_LINE, 2):  # two at a time, which Arm stores in one instruction

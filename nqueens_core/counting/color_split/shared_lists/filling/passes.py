@@ -73,7 +73,7 @@ def _visit(step: int, roots: int, setting: _Setting, tally: Tally) -> int:
         boards += stop - first
         first += 0 if is_last else length  # a list that has been counted is not needed again
     drop_parcels(queues, taken)
-    return boards if is_last or send(lists, fits, tree.nodes[level + 1], queues, open_columns) else NO_ROOM
+    return boards if is_last or send(lists, fits, tree.nodes[level + 1], queues, open_columns, width) else NO_ROOM
 
 
 @kernel
