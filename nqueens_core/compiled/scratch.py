@@ -17,7 +17,8 @@ def reused(name: str, shape: tuple[int, ...], dtype: Any) -> Array:
     """An array with anything in it, which is the caller's until this thread next asks for the same name."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
     memory: Array | None = getattr(_kept, name, None)
-    if memory is None or len(memory) < size + ALIGNMENT:
+    if memory is None or len(memory) < size:
         memory = np.empty(size + ALIGNMENT, np.uint8)
+        memory = memory[-memory.ctypes.data % ALIGNMENT :]
         setattr(_kept, name, memory)
-    return np.ndarray(shape, dtype, memory, -memory.ctypes.data % ALIGNMENT)
+    return np.ndarray(shape, dtype, memory)

@@ -14,14 +14,7 @@ from nqueens_core.compiled.lanes import Width, lowest_bit, store
 from nqueens_core.compiled.llvm import SQUARE
 from nqueens_core.compiled.places import BUNDLE, append_places, set_bits_table
 from nqueens_core.compiled.scratch import reused
-from nqueens_core.compiled.sheets import (
-    SHEET,
-    load_from_sheets,
-    load_repeated,
-    pick,
-    slice_words,
-    words_in,
-)
+from nqueens_core.compiled.sheets import SHEET, load_from_sheets, load_repeated, pick, slice_words, words_in
 from nqueens_core.counting.color_split.shared_lists.filling.quarter import FULL_BOARD, Quarter
 from nqueens_core.counting.color_split.shared_lists.filling.queues import NO_ROOM, SLACK, Queues, add_parcel, run_for
 from nqueens_core.counting.color_split.shared_lists.filling.trees import MOST_STARS

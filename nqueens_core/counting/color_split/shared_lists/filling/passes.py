@@ -36,7 +36,7 @@ from nqueens_core.counting.plan import timed
 # More would be a little faster on an idle machine, but the queues would spill into the memory that all cores share.
 BOARDS_A_PASS = 8_000_000
 BOARDS_A_STEP = 4_000  # on average, so that a pass of few steps seldom runs out of room
-ONE_ROOT_IN = 16  # tells a forecast how many boards a root makes
+ONE_ROOT_IN = 16  # is enough to tell a forecast how many boards a root makes, and to warm the caches
 
 
 class _Setting(NamedTuple):

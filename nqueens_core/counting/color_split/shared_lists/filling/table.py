@@ -16,7 +16,6 @@ from nqueens_core.counting.color_split.shared_lists.slab import EVEN, ODD, on_bo
 from nqueens_core.counting.color_split.spot_check import any_place, require_cell
 from nqueens_core.counting.plan import timed
 
-CELLS_TIMED_WHOLE = 500_000
 FEWEST_FOR_LISTS = 3  # queens in the second quarter: one to place, and two to count
 
 
@@ -58,8 +57,8 @@ class TableFiller:
         require_cell(table, place, twin.count_placements(n, parity, rows, columns))
 
     def time_part(self, table: Array, root_rows: int, rng: random.Random) -> float:
-        """The seconds that `fill` would take. Of a large table, only one pass of one tree is timed."""
-        if table.size <= CELLS_TIMED_WHOLE or not self._uses_lists:
+        """The seconds that `fill` would take. Only one pass of one tree is timed."""
+        if not self._uses_lists:
             return timed(self.fill, table, root_rows)[1]
         roots, listing = timed(roots_of, self._first, root_rows, self._root_columns)
         return listing + len(self._trees) * rng.choice(self._trees).time_part(table, roots)
