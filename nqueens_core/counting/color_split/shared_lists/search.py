@@ -110,8 +110,7 @@ class SlabSearch:
         seconds += len(odd_rows) * self._black.time_part(blacks, odd_rows[odd], rng)
         products, setting_up = timed(Products, piece, self._cell_type)
         seconds += setting_up + timed(products.counted)[1]  # on zeros, since white's other tables hold anything
-        products.add(
-            whites, (odd + 1) % len(odd_rows), blacks
-        )  # a first call is slow, and only one in a piece is a first
+        # A first call is slow, and a piece makes only one, so the second is timed.
+        products.add(whites, (odd + 1) % len(odd_rows), blacks)
         seconds += len(odd_rows) * timed(products.add, whites, odd, blacks)[1]
         return seconds * self._slab.terms / piece.terms

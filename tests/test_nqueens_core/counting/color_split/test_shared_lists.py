@@ -12,7 +12,7 @@ from nqueens_core import published
 from nqueens_core.compiled.lanes import width_of
 from nqueens_core.counting.color_split import slabs_by_twin, twin
 from nqueens_core.counting.color_split.shared_lists import backend, search
-from nqueens_core.counting.color_split.shared_lists.filling import lists, passes, queues, stars, table, trees
+from nqueens_core.counting.color_split.shared_lists.filling import lists, passes, queues, stars, trees
 from nqueens_core.counting.color_split.shared_lists.filling.table import TableFiller
 from nqueens_core.counting.color_split.shared_lists.plans import SharedLists
 from nqueens_core.counting.color_split.shared_lists.slab import EVEN, ODD, Sets, Slab, on_board, ranked
@@ -115,7 +115,6 @@ def test_smaller_parts_count_alike(owner, limit, value, monkeypatch):
     slabs = [SharedLists(n).describe(unit)[0].cut_down(40, 50) for n, unit in ((22, 99), (23, 200))]
     expected = backend.count(slabs)
     monkeypatch.setattr(owner, limit, value)
-    monkeypatch.setattr(table, "trees_for", trees.trees_for.__wrapped__)
     assert backend.count(slabs) == expected
     assert expected.counts != (0,)
 

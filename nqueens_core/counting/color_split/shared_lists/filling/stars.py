@@ -5,6 +5,7 @@ star of up to 16 row sets tries each way in turn. A *narrow* one of up to 8 give
 """
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -83,6 +84,7 @@ def _choices(row_sets: Array, lines: int, queens: int) -> tuple[Choices, Array]:
     return choices, hub_of_star
 
 
+@lru_cache(maxsize=256)
 def cover(tile: tuple[int, ...], rows: tuple[int, ...], rounds: int) -> Stars:
     """For ranked sets of three or more, whose bits stand for `rows`. More rounds find a cheaper cover."""
     row_sets, row_of_bit = np.array(tile, np.int64), np.array(rows, np.int64)

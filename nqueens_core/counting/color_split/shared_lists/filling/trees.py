@@ -5,7 +5,6 @@ alike share those lists. The children of the last level's nodes are the stars th
 """
 
 import math
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -50,7 +49,6 @@ def _tree_of(stars: Stars) -> Tree:
     return Tree(starts[:-1].sum(axis=1), rows, first_child, stars.lanes, np.cumsum([0, *widths]), members)
 
 
-@lru_cache(maxsize=256)
 def trees_for(tile: tuple[int, ...], rows: tuple[int, ...], rounds: int, cells: int) -> list[Tree]:
     """For a table with so many cells in a row. `cover` explains the rest."""
     stars = cover(tile, rows, rounds)
