@@ -3,7 +3,7 @@
 A text goes through five stages. Each refuses what it cannot account for, and a refusal costs only its own board.
 
 1. `lines` tells data from titles and comments, and takes off labels.
-2. `sections` cuts the text at titles and labels, and obeys headers.
+2. `headers` obeys a table's header, and `sections` cuts the text at titles and labels.
 3. `cells` cuts a section's data into tables of cells.
 4. `choice` parts each table into boards, and has `grids` or `lists` read them.
 5. `reader`, which is the way in, holds each board against the text around it.
@@ -60,13 +60,17 @@ class Hints:
 class Line(NamedTuple):
     number: int
     body: str
-    # A "pair" or an "answer" is a record below a header. A "doubt" is a comment that could be a board.
-    role: Literal["data", "pair", "answer", "title", "comment", "doubt"] = "data"
+    role: Literal["data", "record", "title", "comment"] = "data"  # a record is data below a header that is understood
     label: str = ""  # what stands before the body, such as `Solution 1:`
 
     @property
     def text(self) -> str:
         return self.label + self.body
+
+    @property
+    def has_content(self) -> bool:
+        """Unlike a rule or a bracket."""
+        return any(map(str.isalnum, self.body))
 
 
 @dataclass
@@ -78,18 +82,17 @@ class Reading:
     label: str = ""
 
 
+@dataclass(eq=False)
 class Refusal(InputError):
-    """Why a board cannot be read. It has a `number` if that is all that stands there, and so could be a caption."""
+    """Why a board cannot be read."""
 
-    def __init__(self, line: int, cause: str, number: int | None = None) -> None:
-        super().__init__(f"line {line}: {cause}")
-        self.line = line
-        self.cause = cause
-        self.number = number
-        self.label = ""
+    line: int
+    cause: str
+    number: int | None = None  # if that is all that stands there, so that it could be a caption
+    label: str = ""
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return Refusal, (self.line, self.cause)
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.cause}"
 
 
 def any_of(*patterns: str) -> re.Pattern[str]:

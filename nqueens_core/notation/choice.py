@@ -1,91 +1,78 @@
-"""Stage 4: parts a table into boards, and picks the notation of each by its shape alone, so a typo never changes it."""
+"""Parts a table into boards, and picks the notation of each by its shape alone, so that a typo never changes it."""
 
-import re
+from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import groupby, pairwise
+from itertools import pairwise
 from math import isqrt
 
 from nqueens_core.notation import SKIP_ADVICE, Hints, Line, Reading, Refusal, cells, grids, lists, quoted
-from nqueens_core.notation.cells import BLOCKING, Group, Row
+from nqueens_core.notation.cells import Row, Table
 
 SAMPLE = 100  # rows, or parts, that speak for a long table
-_CSV = re.compile(r"[,;\t]\S")  # `1,3`, but not `1, 3`
-_READERS = {
-    "grid": grids.read,
-    "faulty grid": grids.read,  # which names the fault
-    "pairs": lists.read_pairs,
-    "squares": lists.read_squares,
-    "column": lists.read_columns,
-}
+MOST_WIDTHS = 8  # of gaps between rows. Each takes a pass over the table, so wider gaps count as one.
+_READERS = {"grid": grids.read, "pairs": lists.read_pairs, "squares": lists.read_squares, "column": lists.read_columns}
 
 
 def read_lines(lines: list[Line], hints: Hints) -> Iterator[Reading | Refusal]:
     try:
-        groups = [group for group in cells.groups(lines) if group.lines]
-    except Refusal as bad_bracket:
-        words = [Row(line.number, re.findall(r"\w+", line.body.lower()) or [""]) for line in lines[:SAMPLE]]
-        if len(lines) > 1 and _most(words, cells.is_whole_list):  # a board a line, so the others can be read
-            for line in lines:
-                yield from read_lines([line], hints)
-        else:
-            yield bad_bracket
-        return
-    for group in groups:
-        try:
-            yield from _Table(group, hints).read()
-        except Refusal as refusal:
-            yield refusal
+        for table in cells.tables(lines):
+            if isinstance(table, Refusal):
+                yield table
+            elif table.rows:
+                yield from _Choice(table, hints).read()
+    except Refusal as refusal:
+        yield refusal
 
 
 def _most(rows: list[Row], test: Callable[[list[str]], object]) -> bool:
     """Most rows decide, so that a refusal names the odd one."""
-    sample = rows[:SAMPLE]
-    return 2 * sum(1 for row in sample if test(row.cells)) > len(sample)
+    return 2 * sum(1 for row in rows[:SAMPLE] if test(row.cells)) > len(rows[:SAMPLE])
 
 
-def _paragraphs(rows: list[Row]) -> list[list[Row]]:
-    """The rows, parted wherever more lines lie between two of them than between the closest two."""
-    gaps = [below.line - above.line for above, below in pairwise(rows)]
-    usual = max(1, min(gaps, default=1))
-    cuts = [index for index, gap in enumerate(gaps, 1) if gap > usual]
-    return [rows[start:end] for start, end in pairwise([0, *cuts, len(rows)])]
-
-
-def _stands_apart(row: list[str], beside: list[str]) -> bool:
+def _stands_apart(row: Row, beside: Row) -> bool:
     """As does a size above a board, a count below it, or a list beside its drawing."""
-    if len(row) == 1 and row[0].isdecimal():
-        return len(beside) > 1 or (len(beside[0]) > 3 and len(row[0]) < 3)
-    could_be_in_a_matrix = row.count("0") > 2 or "" in row
-    return cells.is_whole_list(row) and not could_be_in_a_matrix
+    if len(row.cells) == 1 and row.cells[0].isdecimal():
+        return len(beside.cells) > 1 or (len(beside.cells[0]) > 3 and len(row.cells[0]) < 3)
+    could_be_in_a_matrix = row.cells.count("0") > 2 or "" in row.cells or cells.is_header(row, len(row.cells))
+    return cells.is_whole_list(row.cells) and not could_be_in_a_matrix
 
 
-def _ends_apart(rows: list[Row]) -> list[list[Row]]:
-    start = 1 if _stands_apart(rows[0].cells, rows[1].cells) else 0
-    end = len(rows) - 1 if _stands_apart(rows[-1].cells, rows[-2].cells) else len(rows)
-    return [part for part in (rows[:start], rows[start:end], rows[end:]) if part]
+def _partings(rows: list[Row], only_wide: bool) -> Iterator[list[list[Row]]]:
+    """The rows parted at the widest gaps, then at narrower ones too, and at last, unless `only_wide`, at every row.
+
+    A gap is wider for more lines, then for a first or last row that stands apart, then for a line full of pairs.
+    """
+    rows_on = Counter(row.line for row in rows)
+    gaps = []
+    for above, below in pairwise(rows):
+        is_first_apart = above is rows[0] and _stands_apart(above, below)
+        is_last_apart = below is rows[-1] and _stands_apart(below, above)
+        is_one_line_full = (rows_on[above.line] > 2) != (rows_on[below.line] > 2)
+        gaps.append((below.line - above.line, is_first_apart or is_last_apart, is_one_line_full))
+    widths = sorted(set(gaps))[:MOST_WIDTHS]
+    for width in reversed(widths):
+        usual = max(1, widths[0][0]), False, False
+        if width > usual or not only_wide:
+            cuts = [place for place, gap in enumerate(gaps, 1) if gap >= width]
+            yield [rows[start:end] for start, end in pairwise([0, *cuts, len(rows)])]
 
 
-class _Table:
-    """The rows of one group, which may hold several boards."""
+class _Choice:
+    """The choices for one table, which may hold several boards."""
 
-    def __init__(self, group: Group, hints: Hints) -> None:
-        self.group = group
+    def __init__(self, table: Table, hints: Hints) -> None:
+        self.table = table
         self.hints = hints
-        self.rows = cells.rows_of(group)
+        self.may_be_grid = hints.notation in (None, "grid")
+        self.rows = table.rows if self._is_grid(table.rows) else self._tidied()
         self.is_one_row = len(self.rows) == 1
-        self.may_be_grid = hints.notation == "grid" or not (hints.notation or group.atoms)
-        if self.rows and not any(map(self._is_grid, [self.rows, *_paragraphs(self.rows)[:SAMPLE]])):
-            self.rows = self._tidied()
-        # A whole board of pairs has a piece for each row that the table names.
-        self.fewest_pieces = max(2, hints.n or len({row[0] for _, row in self.rows if len(row) == 2}))
         self.is_one_list = hints.n == len(self.rows) or cells.is_permutation([row[0] for _, row in self.rows])
+        rows_named = {row[0] for _, row in self.rows if len(row) == 2}  # a whole board of pairs has a piece in each
+        self.fewest_pieces = max(2, hints.n or max(3, len(rows_named)))
 
     def read(self) -> Iterator[Reading | Refusal]:
         if not self.rows:
             return
-        atoms = sorted(self.group.atoms)
-        if len(atoms) > 1 or any(map(BLOCKING.search, atoms)):
-            raise Refusal(self.rows[0].line, f"not all of {atoms[:3]} may be pieces; leave only those that are")
         for shape, rows in self._boards(self.rows):
             try:
                 yield self._read_row(rows[0]) if shape == "row" else _READERS[shape](rows, self.hints)
@@ -93,92 +80,69 @@ class _Table:
                 yield refusal
 
     def _tidied(self) -> list[Row]:
-        """The rows without spare blank cells, or the header and index that pandas adds."""
-        if self.group.atoms:
-            return [row for row in self.rows if any(row.cells)]
-        rows = cells.trimmed(self.rows)
-        if len(rows) < 2:
-            return rows
-        first, *below = rows
-        if cells.is_header(first, len(below[0].cells) - 1) and cells.has_index(below):
-            return [Row(line, row[1:]) for line, row in below]
-        if len(first.cells) != 2 and not self.hints.notation and (doubt := self._doubt_of_labels(rows)):
-            advice = f"if so delete it, and if not give {self.hints.option('notation', 'columns')}"
-            raise Refusal(first.line, f"{doubt}; {advice}")
+        rows = cells.without_rules(self.table.rows, self.table.rules)
+        parts = (part for parts in _partings(rows, only_wide=True) for part in parts[:SAMPLE])
+        if not self.table.has_atoms and not self._is_grid(rows) and not any(map(self._is_grid, parts)):
+            rows = cells.tidied(rows)
+            self._check_for_labels(rows)
         return rows
 
-    def _doubt_of_labels(self, rows: list[Row]) -> str | None:
-        first = rows[0].cells
-        is_csv = not self.group.is_nested and _CSV.search(self.group.lines[0].body)
-        if is_csv and all(first[:3]) and cells.is_header(rows[0], len(first)):
-            return "this line could be a header"
-        if first == ["0"] and len(rows) > 4 and self.hints.n != len(rows):
-            column = [row[0] for _, row in rows[1:]]
-            if "0" in column and cells.is_permutation(column):
-                return "this line could be a header"
+    def _check_for_labels(self, rows: list[Row]) -> None:
+        """Above or beside lists, a header or an index alone looks like more of them."""
+        if len(rows) < 2 or len(rows[0].cells) == 2 or self.hints.notation:
+            return
+        line, first = rows[0]
+        advice = f"if so delete it, and if not give {self.hints.option('notation', 'columns')}"
+        is_csv = self.table.is_csv and not self.table.is_nested and len(first) > 2
+        is_above_rows = is_csv and all(first[:3]) and cells.is_header(rows[0], len(first))
+        column = [row[0] for _, row in rows[1:]]
+        is_above_a_column = first == ["0"] and len(column) > 3 and "0" in column and cells.is_permutation(column)
+        if is_above_rows or (is_above_a_column and self.hints.n != len(rows)):
+            raise Refusal(line, f"this line could be a header; {advice}")
         if cells.has_index(rows) and _most(rows, lambda row: cells.is_permutation(row[1:])):
-            return "the first column could be an index"
-        return None
+            raise Refusal(line, f"the first column could be an index; {advice}")
 
     def _is_grid(self, rows: list[Row]) -> bool:
-        if len(rows) == 1:
-            is_number = rows[0].cells[0].isdecimal() and not self.group.is_nested
-            if is_number or not self.is_one_row:
-                return False
-        return self.may_be_grid and grids.find(rows, self.hints) is not None
-
-    def _are_pairs(self, rows: list[Row]) -> bool:
-        if self.hints.notation:
-            return self.hints.notation == "pairs"
-        if self.group.atoms and len(rows[0].cells) > 1:
-            return True
-        return (len(rows) > 1 or self.group.is_nested) and _most(rows, lists.is_pair)
+        could_be_atoms = self.table.has_atoms and len(rows) == 2
+        return self.may_be_grid and len(rows) > 1 and not could_be_atoms and bool(grids.find(rows, self.hints))
 
     def _shape(self, rows: list[Row]) -> str:
         """The notation in which the rows would make one board, or "row" if each is a board."""
         hints = self.hints
+        could_be_pairs = len(rows) > 1 or self.table.is_nested or self.table.has_atoms
         if self._is_grid(rows):
             return "grid"
         if _most(rows, lambda row: cells.SQUARE.fullmatch(row[0])):
             return "squares"
-        if self._are_pairs(rows):
+        if hints.notation == "pairs" or (not hints.notation and could_be_pairs and _most(rows, lists.is_pair)):
             return "pairs"
-        if _most(rows, lambda row: lists.FEN.match(row[0]) or grids.find_in_row(row, hints, self.is_one_row)):
+        if len(rows) == 1 or _most(rows, lambda row: lists.FEN.match(row[0]) or grids.find_in_row(row, hints, False)):
             return "row"
         if hints.notation == "grid" or (self.may_be_grid and grids.are_like_a_grid(rows)):
-            return "faulty grid"
-        if len(rows) == 1 or any(cells.is_whole_list(row.cells) for row in rows[:SAMPLE]):
-            return "row"
+            return "grid"  # whose reader names the fault
         is_column = _most(rows, lambda row: len(row) == 1 and not lists.is_digits(row, len(rows), hints))
-        return "column" if is_column else "row"
+        return "column" if is_column and not any(cells.is_whole_list(row) for _, row in rows[:SAMPLE]) else "row"
 
     def _is_whole(self, rows: list[Row]) -> bool:
         """Are the rows a whole board, and not just a part of one?"""
         shape = self._shape(rows)
         if shape == "column":
             return not self.is_one_list and cells.is_whole_list([row[0] for _, row in rows])
-        if shape == "squares" and self.hints.n:
-            return sum(len(row) for _, row in rows) >= self.fewest_pieces
-        if shape in ("pairs", "squares"):
-            return len(rows) >= self.fewest_pieces
-        return shape == "grid" or (shape == "faulty grid" and len(rows) > 2)
+        if shape == "grid":
+            return len(rows) > 2 or self._is_grid(rows)
+        pieces = sum(len(row) for _, row in rows) if shape == "squares" else len(rows)
+        return shape != "row" and pieces >= self.fewest_pieces
 
     def _boards(self, rows: list[Row]) -> Iterator[tuple[str, list[Row]]]:
         """The shape and rows of each board. The rows are parted in the first way that makes any part a whole board."""
         shape = self._shape(rows)
-        if len(rows) == 1 or shape == "grid":
-            yield shape, rows
-            return
-        single_rows = [[row] for row in rows]
-        ways = [_paragraphs(rows), _ends_apart(rows)]
-        if shape != "faulty grid":
-            ways += [[list(line) for _, line in groupby(rows, lambda row: row.line)], single_rows]
-        parts = next((way for way in ways if len(way) > 1 and any(map(self._is_whole, way[:SAMPLE]))), None)
-        if not parts and shape != "row":
-            yield shape, rows
-            return
-        for part in parts or single_rows:
-            yield from self._boards(part)
+        if len(rows) > 1 and not self._is_grid(rows):
+            for parts in _partings(rows, only_wide=shape == "grid"):
+                if any(map(self._is_whole, parts[:SAMPLE])) or (shape == "row" and len(parts) == len(rows)):
+                    for part in parts:
+                        yield from self._boards(part)
+                    return
+        yield shape, rows
 
     def _read_row(self, whole: Row) -> Reading:
         """A board in one row: a FEN, a grid or a list of columns."""
@@ -189,11 +153,13 @@ class _Table:
         letters = cells.symbols_of(row)
         if len(row) > 1 and letters.isalpha() and len(set(letters)) > 2:
             raise Refusal(line, f"{quoted(' '.join(row))} is no board; {SKIP_ADVICE}")
+        is_number = row[0].isdecimal() and not self.table.is_nested
+        if self.may_be_grid and self.is_one_row and not is_number and grids.find([whole], hints):  # 1x1
+            return grids.read([whole], hints)
         if hints.notation != "columns" and (grid := grids.find_in_row(row, hints, self.is_one_row)):
             return grids.read([Row(line, list(symbols)) for symbols in grid], hints)
-        is_tiny = self.is_one_row and row in (["0"], ["1"], ["[]"])
         is_digits = lists.is_digits(row, 0, hints) and _most(self.rows, lambda row: len(row) == 1)
-        if is_tiny or is_digits:
+        if is_digits or (self.is_one_row and row in (["0"], ["1"], ["[]"])):
             return lists.read_columns([Row(line, list(row[0].strip("[]")))], hints)
         if len(row) == 1:
             cause = f"{quoted(row[0])} is no board, nor the size or the count of the boards; {SKIP_ADVICE}"

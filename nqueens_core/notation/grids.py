@@ -2,6 +2,7 @@
 
 from collections import Counter
 from math import isqrt
+from statistics import mode
 
 from nqueens_core.limits import LARGEST_GRID
 from nqueens_core.notation import MARKS, Hints, Reading, Refusal, check_limit, quoted
@@ -11,23 +12,39 @@ from nqueens_core.position import BLOCKED, Position, Square, piece_drawn
 _EMPTY = set("._-·0")
 _DIGITS = set("23456789")  # those of a list of columns, but not of a matrix
 _USUAL = dict.fromkeys("qr♛♕♜♖1", "piece") | dict.fromkeys([*_EMPTY, BLANK], "empty") | {BLOCKED: "blocked"}
-Grid = list[str]  # one character a square
 
 
-def _square(rows: list[Row], hints: Hints) -> Grid | None:
-    """The rows as symbols, if they make a square and are not better read as numbers."""
-    n = len(rows)
-    grid = []
-    for _, cells in rows:
-        symbols = symbols_of(cells)
-        has_long_number = 1 < len(cells) < n and symbols.isdecimal()
-        if len(symbols) != n or has_long_number:
-            return None
-        grid.append(symbols)
-    used = set().union(*grid)
-    has_stray_blank = BLANK in used and used & _EMPTY  # it is a label's corner, or a slip
-    has_columns = used & _DIGITS and hints.notation != "grid" and (len(used - {BLOCKED}) > 2 or n < 3)
-    return None if has_stray_blank or has_columns or n > LARGEST_GRID else grid
+def _squares_of(cells: list[str], n: int) -> list[str]:
+    """A row need not have gaps between its squares, or all of them, unless it has numbers."""
+    symbols = symbols_of(cells)
+    return list(symbols) if len(cells) == 1 or (len(cells) < len(symbols) == n and not symbols.isdecimal()) else cells
+
+
+def _fault(rows: list[Row], hints: Hints) -> Refusal | None:
+    """Why the rows are no square of symbols, or are better read as numbers."""
+    rows = [Row(line, _squares_of(cells, len(rows))) for line, cells in rows]
+    widths = [len(cells) for _, cells in rows]
+    n = len(rows) if len(rows) in widths else mode(widths)
+    used = {cell for _, cells in rows for cell in cells}
+    advice = f"if each row is a list of columns, give {hints.option('notation', 'columns')}"
+    if "" in used:
+        advice = "write . in each empty square"
+    for line, cells in rows:
+        if len(cells) != n:
+            return Refusal(line, f"this row has {len(cells)} cells, where {n} are expected; {advice}")
+    if len(rows) != n:
+        return Refusal(rows[0].line, f"a grid is square, but this one has {len(rows)} rows of {n} cells; {advice}")
+    symbols = {cell: symbols_of([cell]) for cell in used}
+    banned = {BLANK} if _EMPTY.intersection(symbols.values()) else set()  # it is a label's corner, or a slip
+    if hints.notation != "grid" and (len(used - {BLOCKED}) > 2 or n < 3):
+        banned |= _DIGITS
+    strays = {cell for cell, symbol in symbols.items() if len(symbol) > 1 or symbol in banned}
+    for line, cells in rows:
+        if not strays.isdisjoint(cells):
+            place, cell = next((place, cell) for place, cell in enumerate(cells, 1) if cell in strays)
+            name = quoted(cell.replace("nan", "NaN")) if cell else "blank"
+            return Refusal(line, f"cell {place} is {name}, which is neither a piece nor an empty square here")
+    return None
 
 
 def _without_labels(rows: list[Row]) -> list[Row]:
@@ -38,10 +55,9 @@ def _without_labels(rows: list[Row]) -> list[Row]:
         body = rows[:-1]
     elif is_header(rows[0], len(rows) - 2) and is_header(rows[-1], len(rows) - 2):
         body = rows[1:-1]
-    if len(body) < 2:
+    could_be_contents = len(body) == 2 and all(number(cell) is not None for _, cells in rows for cell in cells)
+    if len(body) < 2 or could_be_contents:
         return rows
-    if len(body) == 2 and all(number(cell) is not None for _, cells in rows for cell in cells):
-        return rows  # the labels of so small a table could as well be its contents
     if has_index(body):
         body = [Row(line, cells[1:]) for line, cells in body]
     if has_index(body, -1):
@@ -49,45 +65,51 @@ def _without_labels(rows: list[Row]) -> list[Row]:
     return body
 
 
-def find(rows: list[Row], hints: Hints) -> Grid | None:
+def find(rows: list[Row], hints: Hints) -> list[Row] | None:
     """The square of symbols that the table holds, inside any labels."""
-    return _square(rows, hints) or _square(_without_labels(rows), hints)
-
-
-def find_in_row(cells: list[str], hints: Hints, is_alone: bool) -> Grid | None:
-    """A grid that is written square by square on one line, or as a list of strings."""
-    symbols = symbols_of(cells)
-    n = isqrt(len(symbols))
-    is_square = 2 <= n <= LARGEST_GRID and n * n == len(symbols) and hints.n in (None, n)
-    if is_square and len(cells) in (1, n * n) and len(set(cells)) <= 3 and _DIGITS.isdisjoint(symbols):
-        has_n_pieces = n > 2 and n in Counter(symbols.replace(BLOCKED, "")).values()
-        if has_n_pieces or (is_alone and (hints.n or hints.notation)):
-            return [symbols[start : start + n] for start in range(0, n * n, n)]
-    if 1 < len(cells) == len(cells[0]):
-        return _square([Row(0, [cell]) for cell in cells], hints)
+    for body in rows, _without_labels(rows):
+        if len(symbols_of(body[0].cells)) == len(body) and not _fault(body, hints):
+            return body
     return None
 
 
-def _checkered_marks(grid: Grid, counts: Counter[str]) -> list[str]:
-    """Each symbol that is the commonest on the light or the dark squares, and stands only there."""
-    marks = []
-    for color in (0, 1):
-        on_color = Counter("".join(symbols[(row + color) % 2 :: 2] for row, symbols in enumerate(grid)))
-        marks += [mark for mark, count in on_color.most_common(1) if count == counts[mark]]
-    return marks
+def are_like_a_grid(rows: list[Row]) -> bool:
+    """Are these rows more like a grid with a fault than like lists of columns?"""
+    symbols = "".join(symbols_of(cells) for _, cells in rows if cells != ["-1"])
+    is_mostly_empty = 2 * sum(map(symbols.count, [*_EMPTY, BLANK])) > len(symbols)
+    has_few_columns = 2 * sum(_DIGITS.isdisjoint("".join(cells)) for _, cells in rows) > len(rows)
+    return len(symbols) > len(rows) and (is_mostly_empty or has_few_columns)
 
 
-def _meanings(grid: Grid, hints: Hints) -> dict[str, str]:
+def find_in_row(cells: list[str], hints: Hints, is_alone: bool) -> list[str] | None:
+    """A grid that is written square by square on one line, or as a list of strings."""
+    symbols = symbols_of(cells)
+    n = isqrt(len(symbols))
+    grid = [symbols[start : start + n] for start in range(0, n * n, n)]
+    if n < 2 or n * n != len(symbols):
+        return None
+    if cells == grid:
+        return grid if find([Row(0, [cell]) for cell in cells], hints) else None
+    if hints.n not in (None, n) or len(cells) not in (1, n * n) or len(set(cells)) > 3 or _DIGITS & set(symbols):
+        return None
+    has_n_pieces = n > 2 and n in Counter(symbols.replace(BLOCKED, "")).values()
+    return grid if has_n_pieces or (is_alone and (hints.n or hints.notation)) else None
+
+
+def _meanings(grid: list[str], hints: Hints) -> dict[str, str]:
     """Says of each symbol whether it is a "piece", "empty" or "blocked", if that can be known."""
     n = len(grid)
     known = _USUAL | hints.marks
     counts = Counter("".join(grid))
-    marks = _checkered_marks(grid, counts)
-    meant = {known.get(mark) for mark in marks}
+    checks = []  # each symbol that is the commonest on the light or the dark squares, and stands only there
+    for color in (0, 1):
+        on_color = Counter("".join(symbols[(row + color) % 2 :: 2] for row, symbols in enumerate(grid)))
+        checks += [mark for mark, count in on_color.most_common(1) if count == counts[mark]]
+    meant = {known.get(mark) for mark in checks}
     could_be_blocks = hints.partial and len(meant) > 1  # as could X among dots
-    if n > 3 and len(marks) == 2 and meant <= {"empty", None} and not could_be_blocks:
-        known |= dict.fromkeys(marks, "empty")
-        counts[marks[0]] += counts.pop(marks[1])
+    if n > 3 and len(checks) == 2 and meant <= {"empty", None} and not could_be_blocks:
+        known |= dict.fromkeys(checks, "empty")
+        counts[checks[0]] += counts.pop(checks[1])
     if len(counts) != 2 or n < 3:
         return known
     # Of just two symbols, the one on exactly n squares is the piece, even a 0 among dots.
@@ -103,55 +125,23 @@ def _meanings(grid: Grid, hints: Hints) -> dict[str, str]:
     return known
 
 
-def are_like_a_grid(rows: list[Row]) -> bool:
-    """Are these rows more like a grid with a fault than like lists of columns?"""
-    if len(rows) == 1:
-        return False
-    symbols = "".join(symbols_of(cells) for _, cells in rows if cells != ["-1"])
-    is_mostly_empty = 2 * sum(map(symbols.count, [*_EMPTY, BLANK])) > len(symbols)
-    has_few_columns = 2 * sum(_DIGITS.isdisjoint("".join(cells)) for _, cells in rows) > len(rows)
-    return len(symbols) > len(rows) and (is_mostly_empty or has_few_columns)
-
-
 def read(rows: list[Row], hints: Hints) -> Reading:
-    if not (grid := find(rows, hints)):
-        raise _fault(rows, hints)
     line = rows[0].line
+    rows = find(rows, hints) or _without_labels(rows)
+    if fault := _fault(rows, hints):
+        raise fault
+    check_limit(line, len(rows), LARGEST_GRID, "rows in a grid")
+    grid = [symbols_of(cells) for _, cells in rows]
     meanings = _meanings(grid, hints)
     squares: dict[str, list[Square]] = {"piece": [], "blocked": []}
     for row, symbols in enumerate(grid):
         for column, symbol in enumerate(symbols):
             if symbol not in meanings:
                 advice = "say which with {}, {} or {}".format(*map(hints.option, MARKS))
-                raise Refusal(line + row, f"{symbol!r} could be a piece, an empty square or a blocked one; {advice}")
+                cause = f"{symbol!r} could be a piece, an empty square or a blocked one; {advice}"
+                raise Refusal(rows[row].line, cause)
             if meanings[symbol] != "empty":
                 squares[meanings[symbol]].append((row, column))
     notation = "matrix" if all(map(str.isdecimal, grid)) else "grid"
     position = Position(len(grid), squares["piece"], squares["blocked"])
     return Reading(position, notation, line, piece_drawn("".join(grid)))
-
-
-def _fault(rows: list[Row], hints: Hints) -> Refusal:
-    """Why rows that look like a grid are none."""
-    body = _without_labels(rows)
-    if len(body[0].cells) == len(body):
-        rows = body
-    rows = [Row(line, cells if len(cells) > 1 else list(symbols_of(cells))) for line, cells in rows]
-    widths = Counter(len(cells) for _, cells in rows)
-    width = len(rows) if len(rows) in widths else widths.most_common(1)[0][0]
-    check_limit(rows[0].line, width, LARGEST_GRID, "squares in a row of a grid")
-    used = {cell for _, cells in rows for cell in cells}
-    advice = f"if each row is a list of columns, give {hints.option('notation', 'columns')}"
-    if "" in used:
-        advice = "write . in each empty square"
-    for line, cells in rows:
-        if len(cells) != width:
-            return Refusal(line, f"this row has {len(cells)} cells, where {width} are expected; {advice}")
-    if width == len(rows):
-        for line, cells in rows:
-            for place, cell in enumerate(cells, 1):
-                symbol = symbols_of([cell])
-                if len(symbol) > 1 or symbol in _DIGITS or (symbol == BLANK and used & _EMPTY):
-                    name = quoted(cell.replace("nan", "NaN")) if cell else "blank"
-                    return Refusal(line, f"cell {place} is {name}, which is neither a piece nor an empty square here")
-    return Refusal(rows[0].line, f"a grid is square, but this one has {len(rows)} rows of {width} cells; {advice}")

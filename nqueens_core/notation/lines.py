@@ -1,4 +1,4 @@
-"""Stage 1: tells data from titles and comments, and takes off labels.
+"""Tells data from titles and comments, and takes off labels.
 
 A title has words and no sign of a piece. Any other line goes on as data, to be read or refused, so it is never lost.
 """
@@ -10,8 +10,11 @@ from nqueens_core.notation import Hints, Line, any_of
 from nqueens_core.notation.cells import EMPTY_ROW, has_row_shape, is_permutation
 
 LONGEST_TITLE = 1_000  # characters. A longer line is data, and is spared the search for words.
+MOST_LABELS = 6  # on one line
 _PLAIN_DATA = re.compile(r"[\d\s,]+|[.:Qq ]{3,}")  # `1, 3, 0, 2` or `. Q . :` needs no closer look
+_USUAL_SYMBOLS = set("#qr♛1._-·0,;| \t")
 _REWRITES = {  # what programs print, and a plainer form that means the same
+    any_of("//.*", "```[a-z]*"): "",  # a comment that is always skipped, and Markdown's fences
     any_of(r"[\ufe0e\ufe0f\u200b]", r"\x1b\[[\d;]*m"): "",  # emoji styles, zero-width spaces and colors
     any_of(r"dtype[=:] ?[\w.'<]+", r"(?<=\()1\.\.\d+,"): "",  # NumPy's `dtype=int32` and MiniZinc's `1..8,`
     any_of(r"np\.u?int\d+\((\d+)\)"): r"\1",  # np.int64(3)
@@ -19,57 +22,42 @@ _REWRITES = {  # what programs print, and a plainer form that means the same
     any_of(r"(?:\{?[\"'])?\brow\W{1,4}(\d+)\W{1,5}col(?:umn)?\W{1,4}(\d+)\}?"): r"(\1,\2)",  # row 0, column 1
     any_of("[│┃║]"): "|",
 }
-
-# Labels
-_NUMBERING = any_of(
+_BULLET = re.compile(r"\s*[-*+•] +")
+_LABEL = any_of(
     r"\s*(?:#+ ?)?\d+[.:)](?!\S)(?!\s+(?:\d+\.|nan))",  # `1.`, `1:` or `# 1)`, but not the floats `1. 0.`
     r"\s*#(?![01]+(?: \d\d?)?\s*$)\d+(?!\S)",  # `#2`, but not the matrix row `#010`
     r"\s*\[1\](?= +\d)",  # as R prints
-    r"[\s*]*(?:solution|answer|board) #?\d+[\s*.]*$",  # `Solution 2`, alone on its line
-    r"\s*#+ (?![01]\b)\d+\s*$",  # `## 2`, alone on its line
+    r"[\s*]*(?:(?:solution|answer|board) #?|#+ (?![01]\b))\d+[\s*.]*$",  # `Solution 2` or `## 2`, alone on its line
+    r"(?=[^:=]*[^\W\d_])(?:[^:=#$%]|# ?\d)++(?:=|:\*\*|(?<!\d):|:(?!\d))",  # `Board #1:`, `**Ada:**` or `q =`; not 9:30
 )
-_NAMING = re.compile(r"(?:[^:=#$%]|# ?\d)++(?:=|:\*\*|(?<!\d):|:(?!\d))")  # `Board #1:`, `**Ada:**` or `q =`; not 9:30
-_BULLET = re.compile(r"\s*[-*+•] +")  # the start of `* [1, 0]`
-_LETTER = re.compile(r"[^\W\d_]")
-
-# Pairs with no brackets
-_OTHER_MARK = r"[^-\w\s.,;|#?*\"'()\[\]{}]"  # than those that part cells, or stand for an empty row
-_PAIR = re.compile(rf'"?\b(\d+)"?(?:-| - | *(?:[-=]+>|{_OTHER_MARK}) *)(\d+)')  # 0-1, 0 -> 1, 0=1 or "0": 1
+# 0-1, 0 -> 1, 0=1 or "0": 1. The mark is any but those that part cells, or stand for an empty row.
+_PAIR = re.compile(r""""?\b(\d+)"?(?:-| - | *(?:[-=]+>|[^-\w\s.,;|#?*"'()\[\]{}]) *)(\d+)""")
 _NO_PAIR = re.compile(r"2/2|\d+: \d{4,}|[^,;]* - [^,;]*")  # a FEN, `1: 2413`, or empty rows as in `0 - 2 1 - 3`
-
-# Comments
 _COMMENT_SIGN = re.compile(r"(?<!\S)(?:#++|[$%])(?!\d| \d+[.:)] )")  # unlike those of `#2` and `# 2: `
 _COMMENT_IN_WORDS = re.compile(rf"{_COMMENT_SIGN.pattern}[^#$%]*?[^\W\d_]{{2}}")  # the `# mine` of `. # Q # mine`
-
-# What makes a line a title
 _SIZE = any_of(
-    r"\b(?:n|size)[\"']?\s*[=:]\s*(\d{1,9})\b",  # n = 8
-    r"\bsize (\d{1,9})\b",  # size 8
-    r"\b(\d{1,9})\s*(?:x|\u00d7|by)\s*\3\b",  # 8x8
-    r"\b(\d{1,9})-(?:queen|rook)",  # 8-queens
+    r"\b(?:(?:n|size)[\"']?\s*[=:]\s*|size )(\d{1,9})\b",  # n = 8, or size 8
+    r"\b(\d{1,9})(?:\s*(?:x|\u00d7|by)\s*\2\b|-queen|-rook)",  # 8x8, or 8-queens
 )
 _DATE = any_of(r"\b\d{4}-\d\d-\d\d", r"\b\d\d?/\d\d?/\d{4}", r"\b\d\d?:\d\d:\d\d\b")  # 2026-12-31, 1/2/2026 or 9:03:18
 _WORD = re.compile(r"[^\W\d_]{2}")  # any two letters
 _AXES = any_of(r"\W*(?:x\W+y|y\W+x|i\W+j|j\W+i|r\W+c|c\W+r)\W*")  # a header such as x,y, which has no word
 _NO_WORD = any_of(
-    r"\b(?:true|false|nan|none|null|[qrxo\d_]+)\b",  # the cells of a grid
-    r"\b[a-z]{1,5}\d+\b",  # a square
+    r"\b(?:true|false|nan|none|null|[qrxo\d_]+|[a-z]{1,5}\d+)\b",  # the cells of a grid, or a square
     r"\b[a-z][\w.]*+\((?!\w+\))",  # a call such as `array(`, but not `solution(s)`
 )
 _ONE_VALUE = any_of(  # after a label
     r"(?:[\w?-]?|true|false|none|v[\d.]+),?",  # nothing, A, True or v1.2
     r"-?\d+(?:,\d{3})*(?:[.:/-]\d+){0,2}(?:e-\d+)? ?[a-z%]?[,;]?",  # 14,200, 0.5 s or 9:30
 )
-
-# What keeps a line from being skipped: _WHOLE_BOARD for a comment, and _PIECES for a title
-_WHOLE_BOARD = any_of(
+WHOLE_BOARD = any_of(  # what keeps a comment from being skipped
     r"(?<![\w.])(?:[a-z]?\d\d?[^\w.]+){3}[a-z]?\d",  # four small numbers or squares, with no word between them
     r"\b\d+,? \d+,? \d+\b",  # three numbers of any size
     r"\b\d*[qr]\d*/[\dqr]",  # a FEN
     r"#(?:N/A|[A-Z/0]+!|NAME\?)",  # a cell that a spreadsheet has lost, such as #DIV/0!
 )
-_PIECES = any_of(
-    _WHOLE_BOARD.pattern,
+_PIECES = any_of(  # what keeps a line from being a title
+    WHOLE_BOARD.pattern,
     r"(?<![\w.:/-])\d+(?:\.0*)?[\s,;|\"]+-?\d\d?(?![\d:])",  # `1 3`, but not 14,200 or Dec 31, 2026
     r"^\W*\d+(?:[\s;]+\d+\b|[\",]+\d+\"?,\D)",  # the start of `120 140 seen` or `120,140,seen`
     r"[\[({][\s\"']*(?:$|(?:-?\d+|_|none|null|true|false|[a-z]\d+)(?:[\"']?,| [\d_]))",  # the start of `[None, 2]`
@@ -80,7 +68,7 @@ _PIECES = any_of(
 
 def stated_size(text: str) -> int | None:
     size = _SIZE.search(text)
-    return int(size[size.lastindex or 0]) if size else None
+    return int(size[1] or size[2]) if size else None
 
 
 def masked(text: str) -> str:
@@ -90,58 +78,42 @@ def masked(text: str) -> str:
 
 def with_atoms(text: str) -> str:
     """Writes `0-1, 1-3` as `q(0,1), q(1,3)`, if the text holds pairs and nothing else."""
-    rest, pairs = _PAIR.subn("", text)
-    if not pairs or rest.strip(" \t,;.[](){}") or _NO_PAIR.fullmatch(text.strip()):
-        return text
-    return _PAIR.sub(r"q(\1,\2)", text)
+    has_more = _PAIR.sub("", text).strip(" \t,;.[](){}") or _NO_PAIR.fullmatch(text.strip())
+    return text if has_more else _PAIR.sub(r"q(\1,\2)", text)
 
 
 def _is_bullet(text: str, is_bulleted: bool) -> bool:
     """The dash of `- 1 3 0 2` could be an empty row. It is a bullet only in a text that has several."""
     mark, *cells = text.lower().split()
-    if has_row_shape(text):
-        return False
     could_be_empty_row = mark in EMPTY_ROW and len(cells) > 1 and "".join(set(cells) - EMPTY_ROW).isdecimal()
-    return not could_be_empty_row or (is_bulleted and EMPTY_ROW.isdisjoint(cells))
-
-
-def _next_label(text: str) -> str:
-    if numbering := _NUMBERING.match(text):
-        return numbering[0] if with_atoms(text) == text else ""  # `0: 1` is a pair
-    naming = _NAMING.match(text, 0, LONGEST_TITLE)
-    if naming and _LETTER.search(naming[0]) and not _PIECES.search(masked(naming[0])):
-        return naming[0]
-    return ""
+    return not has_row_shape(text) and (not could_be_empty_row or (is_bulleted and EMPTY_ROW.isdisjoint(cells)))
 
 
 def _label(text: str, is_bulleted: bool) -> str:
     """All the labels that start the line, as in `* 1. Ada:`."""
     bullet = _BULLET.match(text)
-    label = bullet[0] if bullet and _is_bullet(text, is_bulleted) else ""
-    while len(label) < LONGEST_TITLE and (more := _next_label(text[len(label) :])):
-        label += more
-    return label
+    end = bullet.end() if bullet and _is_bullet(text, is_bulleted) else 0
+    for _ in range(MOST_LABELS):
+        label = _LABEL.match(text, end, LONGEST_TITLE)
+        if not label or _PIECES.search(masked(label[0])) or with_atoms(text[end:]) != text[end:]:  # `0: 1` is a pair
+            break
+        end = label.end()
+    return text[:end]
 
 
 def _before_comment(text: str) -> str:
     """Unlike //, the signs #, $ and % may be squares of a grid."""
-    if text.strip() == "#" or text.lstrip().startswith("```"):
-        return ""
-    if not _COMMENT_SIGN.search(text) or has_row_shape(text):
-        return text
-    if comment := _COMMENT_IN_WORDS.search(text):
-        text = text[: comment.start()]
     before = _COMMENT_SIGN.split(text, 1)[0]
-    is_in_a_row = before.strip() and has_row_shape(before)
-    return text if is_in_a_row else before
+    if before == text or (has_row_shape(text) and text.strip() != "#"):
+        return text
+    return _COMMENT_IN_WORDS.split(text, 1)[0] if before.strip() and has_row_shape(before) else before
 
 
 def _is_title(label: str, body: str) -> bool:
     symbols = body.lower().replace(" ", "")
-    if _LETTER.search(label) and _ONE_VALUE.fullmatch(body.strip()):  # `Total: 92` is a title
+    if any(map(str.isalpha, label)) and _ONE_VALUE.fullmatch(body.strip()):  # `Total: 92` is a title
         is_list = len(symbols) > 3 and is_permutation(list(symbols))  # `Ada: 2413` is not
-        is_size = stated_size(label + body) != stated_size(label)  # but `n = 1023` is
-        return is_size or not is_list
+        return not is_list or stated_size(label + body) != stated_size(label)  # but `n = 1023` is
     is_row = not label and len(symbols) > 3 and len(set(symbols)) <= 2  # such as abbb
     if is_row or len(body) > LONGEST_TITLE:
         return False
@@ -150,26 +122,17 @@ def _is_title(label: str, body: str) -> bool:
 
 
 def _sorted_line(number: int, text: str, is_bulleted: bool) -> Line:
-    text = text.partition("//")[0]
     for pattern, plainer in _REWRITES.items():
         text = pattern.sub(plainer, text)
     label = _label(text, is_bulleted)
-    body = _before_comment(text[len(label) :])
-    is_comment = not (label + body).strip(" ")
-    if not is_comment and not _is_title(label, body):
+    rest = text.removeprefix(label)
+    body = _before_comment(rest)
+    if not (label + body).strip(" "):
+        return Line(number, text, "comment")
+    if not _is_title(label, body):
         return Line(number, with_atoms(body), "data", label)
-    comment = text.removeprefix(label + body)
-    if _WHOLE_BOARD.search(masked(comment)):
-        return Line(number, text, "doubt")
-    if is_comment:
-        return Line(number, text.lstrip("#$% "), "comment")
-    return Line(number, body, "title", label)
-
-
-def _is_in_named_symbols(line: str, hints: Hints) -> bool:
-    """In the symbols that the caller named, a row of a grid may look like a word or a comment."""
-    unusual = set(line.lower()) - set("#qr♛1._-·0,;| \t")
-    return bool(unusual) and unusual.issubset(hints.marks)
+    may_hide_a_board = WHOLE_BOARD.search(masked(rest))
+    return Line(number, rest if may_hide_a_board else body, "title", label)
 
 
 def sorted_lines(text: str, hints: Hints) -> Iterator[Line]:
@@ -178,7 +141,9 @@ def sorted_lines(text: str, hints: Hints) -> Iterator[Line]:
     for number, line in enumerate(text.split("\n"), 1):
         if not line.strip(" "):
             continue
-        if _PLAIN_DATA.fullmatch(line) or is_blocked_square or _is_in_named_symbols(line, hints):
+        # In the symbols that the caller named, a row of a grid may look like a word or a comment.
+        unusual = hints.marks and set(line.lower()) - _USUAL_SYMBOLS
+        if _PLAIN_DATA.fullmatch(line) or is_blocked_square or (unusual and unusual.issubset(hints.marks)):
             yield Line(number, line)
         else:
             yield _sorted_line(number, line, is_bulleted)

@@ -1,4 +1,4 @@
-"""Stage 5: holds each board against the text around it, which may name it, size it or hide some of it."""
+"""The way in. Holds each board against the text around it, which may name it, size it or hide some of it."""
 
 import re
 from collections.abc import Iterator
@@ -11,12 +11,14 @@ from nqueens_core.limits import LARGEST_BOARD, MOST_ENTRIES
 from nqueens_core.notation import SKIP_ADVICE, Hints, Line, Reading, Refusal, any_of, check_limit, csplib, quoted
 from nqueens_core.notation.cells import BLOCKING
 from nqueens_core.notation.choice import SAMPLE, read_lines
-from nqueens_core.notation.lines import masked, stated_size
+from nqueens_core.notation.headers import puts_in_doubt
+from nqueens_core.notation.lines import WHOLE_BOARD, masked, stated_size
 from nqueens_core.notation.lists import square_named
-from nqueens_core.notation.sections import TALLY, Section, has_content, kind_of, puts_in_doubt, sections_of
+from nqueens_core.notation.sections import TALLY, Section, kind_of, sections_of
 
 _SQUARE = re.compile(r"\b[a-z]{1,3}\d+\b(?![.:=][\d\s]|:$)")  # b4, but not `v1.2` or the label `s1:`
-_DIGITS = re.compile(r"[:=]\s*\d{4,10}\W*$")  # `Bob: 2414`
+_LABELLED_DIGITS = re.compile(r"[:=]\s*\d{4,10}\W*$")  # `Bob: 2414`
+_DIGITS = re.compile(r"(?<![\w.])(?![01]+\b|20[0-2]\d\b)\d{4,10}\b(?!\.\d)")  # 2413, but no matrix's row and no year
 # A grid with a row missing is no grid. These notations would just lose a piece, so less is enough for doubt.
 _STRAY_PIECE = {
     "pairs": any_of(
@@ -53,22 +55,19 @@ def read_one(text: str, hints: Hints) -> Reading:
     return readings[0]
 
 
-def _could_hold_pieces(title: str, board: Reading) -> bool:
-    """A word such as M1 is a square only beside a board that has that square."""
+def _doubt_of_title(title: str, boards: list[Reading], digits: set[int]) -> str | None:
+    """`digits` has the length of each board in the text that is written as one number."""
     text = masked(title).strip().lower()
-    if any(square_named(word, board.position.n) for word in _SQUARE.findall(text)):
-        return True
-    stray = _STRAY_PIECE.get(board.notation)
-    return bool(stray and stray.search(text)) and not TALLY.search(text)
-
-
-def _doubt_of_title(title: Line, boards: list[Reading]) -> str | None:
-    if title.role == "doubt":
+    if WHOLE_BOARD.search(text):
         return "could be a board or a comment"
-    if _DIGITS.search(masked(title.text)) and not TALLY.search(title.text):
+    has_digits = _LABELLED_DIGITS.search(text) or digits.intersection(map(len, _DIGITS.findall(text)))
+    if has_digits and not TALLY.search(text):
         return "could be a board or a count"
-    if any(_could_hold_pieces(title.text, board) for board in boards):
-        return "could be part of the board"
+    for board in boards:  # a word such as M1 is a square only beside a board that has that square
+        has_square = any(square_named(word, board.position.n) for word in _SQUARE.findall(text))
+        stray = _STRAY_PIECE.get(board.notation)
+        if has_square or (stray and stray.search(text) and not TALLY.search(text)):
+            return "could be part of the board"
     return None
 
 
@@ -83,7 +82,9 @@ class _Reader:
         self.hints = hints  # with the size that a title gives
         self.size: Line | None = None  # the last title to give one
         self.board: Reading | None = None  # the last to be read
-        self.has_several = sum(any(map(has_content, data)) for _, data in sections[:3]) > 1
+        self.has_several = sum(any(line.has_content for line in data) for _, data in sections[:3]) > 1
+        bodies = (line.body.strip() for _, data in sections for line in data)
+        self.digits = {len(body) for body in bodies if _DIGITS.fullmatch(body)}
 
     def read(self) -> Iterator[Reading | Refusal]:
         entry = None
@@ -102,11 +103,11 @@ class _Reader:
         labels = [Line(line.number, line.label.strip()) for line in section.data if line.label]
         titles = section.titles + labels[:1]
         self._take_size(titles)
-        entries = read_lines(section.data, self.hints)
+        entries = read_lines(section.data, self.hints) if section.data else iter(())
         first = next(entries, None)
         neighbors = [board for board in (self.board, first) if isinstance(board, Reading)]
         for title in titles:
-            if doubt := _doubt_of_title(title, neighbors):
+            if doubt := _doubt_of_title(title.text, neighbors, self.digits):
                 yield Refusal(title.number, f"{quoted(title.text)} {doubt}; {SKIP_ADVICE}")
         if not first and labels:
             first = _no_board(labels[0])
@@ -155,11 +156,13 @@ class _Reader:
             return Refusal(board.line, f"{quoted(first.label)}: only a grid or a CSPLib file carries blocked squares")
         if board.notation in ("pairs", "squares") and len(set(squares)) < len(squares):
             return Refusal(board.line, "a square is listed twice; if these are several boards, put a title above each")
-        has_raw_data = any(line.role == "data" and has_content(line) for line in section.data[:SAMPLE])
+        has_raw_data = any(line.role == "data" and line.has_content for line in section.data[:SAMPLE])
         for title in titles:
             if has_raw_data and not hints.notation and puts_in_doubt(title.text, first.body, board.notation):
-                advice = f"write a table under row,column, or give {hints.option('notation', board.notation)}"
-                return Refusal(title.number, f"the header {quoted(title.text)} is not understood; {advice} to skip it")
+                advice = (
+                    f"write a table under row,column, or give {hints.option('notation', board.notation)} to skip it"
+                )
+                return Refusal(title.number, f"the header {quoted(title.text)} is not understood; {advice}")
         return None
 
 

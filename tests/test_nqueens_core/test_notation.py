@@ -73,6 +73,9 @@ NOTATIONS = [
         f"1 3 0 2\n{GRID}",
         f"{MATRIX}\n1Q2/3Q/Q3/2Q1",
         "* [1, 3, 0, 2]",
+        f"(0,1) (1,3) (2,0) (3,2)\n{MATRIX}",
+        f"{MATRIX}\n0-1, 1-3, 2-0, 3-2",
+        f"0,1,2,3\n{MATRIX}\n1 3 0 2",
     ),
     # Checkered
     *(". Q . :\n: . : Q\nQ : . :\n: . Q .", "□X□■\n■□■X\nX■□■\n■□X□"),
@@ -199,7 +202,7 @@ def test_text_that_is_easily_misread_gives_its_board(text, options, board):
         ("0 1.5 2", None, "'1.5' is not a column"),
         ("1 3 0 2\n2 0 3 1", None, "line 2: a second board .* Board.parse_all"),
         ("0 1 0 0\n0 0 0 1\n1 0 0 0", None, "3 rows of 4 cells"),
-        ("0 0 1 0 0\n1 0 0 0 1\n2 1 0 0 0", None, "3 rows of 5 cells"),
+        ("0 0 1 0 0\n1 0 0 0 1\n2 1 0 0 0", None, "3 rows of 4 cells"),
         ("0 1 1 0", None, "notation='grid' or notation='columns'"),
         ("n = 8\n1 3 0 2", None, "line 1: 'n = 8' does not fit the 4x4"),
         ("1 3 0 2\nThat solves 8-queens", None, "line 2: .* does not fit the 4x4"),
@@ -210,6 +213,7 @@ def test_text_that_is_easily_misread_gives_its_board(text, options, board):
         ("isBlocked = [1, 3, 0, 2]", None, "only a grid or a CSPLib file"),
         ("row,col,note\n0,1,seen\n1,3,blocked\n2,0,seen", 4, "line 3: .* may be a square with no piece"),
         ("row,col,note\n0,1,seen\n1,3,seen\n2,,seen", 4, "line 4: .* is not a .* pair"),
+        ("row,col,note\n#DIV/0!,1,first\n1,3,seen\n2,0,seen", 4, "line 2: .* could be a board or a comment"),
         ("row,col,kind\n0,1,queen\n1,3,wall", 4, "line 3: .* may be a square with no piece"),
         # A line with the shape of a row is never dropped.
         (f"# 0 1 0 0\n{MATRIX.replace(',', ' ')}", None, "line 2: this row has 4 cells, where 5"),
@@ -237,7 +241,10 @@ def test_text_that_is_easily_misread_gives_its_board(text, options, board):
         ("# Try 1 3 0 0\n1 3 0 2", None, "line 1: .* could be a board or a comment"),
         ("1 3 0 2\nBob: 2414", None, "line 2: 'Bob: 2414' could be a board or a count"),
         ("2\n4\n3\n0\n#N/A", None, "line 5: .*#n/a"),
-        ("```1 3 0 0```\n1 3 0 2", None, "line 1: .* could be a board or a comment"),
+        ("```1 3 0 0```\n1 3 0 2", None, "line 2: a second board"),
+        ("1302\nBob 2414", None, "line 2: 'Bob 2414' could be a board or a count"),
+        ("Bob: 2414 (unsure)\n1302", None, "line 1: .* could be a board or a count"),
+        ("\t\tQ\t\n\tQ\tQ", None, "write . in each empty square"),
         ("Try 0-1, 1-3\n1 3 0 2", None, "line 1"),
         ("1. 2\n2. 4\n3. 1\n4. 3", None, "line 1: '2' is no board"),
         ("- 1 3 0 2", None, "a bullet or an empty row"),
@@ -249,7 +256,7 @@ def test_text_that_is_easily_misread_gives_its_board(text, options, board):
         ("It is [1, 3, 0, 2].", None, "'it is' .* leave only the board"),
         ("(1, 3, 0, 2) is a solution", None, "'is a solution' .* leave only the board"),
         ("2 4 1 3\n1 1 2 3", None, "line 2: .*base=0 or base=1"),
-        ('{\n"queens": [1, 3, 0, 2]', None, "never closed"),
+        ('{\n"queens": [1, 3, 0, 2]', None, "line 1: '{' has no partner"),
         ("Queen at 12,200\n(0, 1) (5, 7) (9, 9)", 300, "line 1: .* could be part of the board"),
         ("Blocked\n(0, 1) (5, 7) (3, 3)", 8, "line 1: .* could be part of the board"),
         ("blocked = [(0, 1), (2, 2), (3, 0)]", 4, "'blocked =' could be part"),
@@ -271,11 +278,12 @@ def test_text_that_is_easily_misread_gives_its_board(text, options, board):
         ("n = 1000000\ndiags = [[999990, 0], [999991, 0], [999992, 0], [999993, 0], [999994, 0]]", None, "limit"),
         pytest.param("/".join(["Q" * 2001] * 2001), None, "limit", id="a full FEN"),
         pytest.param("init =" + "[" * 100_000, None, "cut short", id="endless brackets in CSPLib"),
-        pytest.param("[" * 100_000, None, "never closed", id="endless brackets"),
+        pytest.param("[" * 100_000, None, "has no partner", id="endless brackets"),
         ("1 3 0 2", 5, "4x4, but n is given as 5"),
-        ("[1, 3, 0", None, "never closed"),
-        ("[1)", None, r"'\)' does not close '\['"),
-        ("[(0, 1), (1, 3), (2, 0), (3, 2))", None, r"'\)' does not close '\['"),
+        ("[1, 3, 0", None, "cut short"),
+        ("[[0, 1],\n[1, 0]", None, "line 2: a bracket is never closed"),
+        ("[1)", None, r"'\[' has no partner"),
+        ("[(0, 1), (1, 3), (2, 0), (3, 2))", None, r"'\)' has no partner"),
         ("1Q2/3Q/Q2/2Q1", None, "'q2' is not 4 squares"),
         ("1K/2", None, "'1k' is no rank of a FEN"),
         ("letting n = 3\nletting blocks = [[0,1]]", None, "0, 1. is off .* blocks counts from 1"),
@@ -290,6 +298,11 @@ def test_an_error_names_the_line_and_the_cause(text, n, message):
 
 
 OTHER = Board.from_columns([2, 0, 3, 1])
+
+
+def boxed(board):
+    border = "+---" * board.n + "+\n"
+    return border + "".join(f"| {' | '.join(' Q'[cell] for cell in row)} |\n{border}" for row in board.rows())
 
 
 @pytest.mark.parametrize(
@@ -309,6 +322,9 @@ OTHER = Board.from_columns([2, 0, 3, 1])
         f"{FOUR}\n-------\n{OTHER}",
         f"{FOUR}\n\n{OTHER}".replace("\n", "\n\n"),
         str([FOUR.rows(), OTHER.rows()]),
+        f"{boxed(FOUR)}\n{boxed(OTHER)}",
+        f"{boxed(FOUR)}{boxed(OTHER)}",
+        "0-1, 1-3, 2-0, 3-2\n[2, 0, 3, 1]",
     ],
 )
 def test_two_boards_in_one_text_stay_two(text):
