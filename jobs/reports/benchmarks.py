@@ -5,13 +5,13 @@ import os
 import random
 import re
 import shlex
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 from statistics import median
+from subprocess import DEVNULL, PIPE, Popen
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from jobs import arguments
@@ -145,7 +145,8 @@ def _published_count(n: int) -> int:
 # A child's peak memory starts at its parent's, so a small go-between starts the command and reports on it.
 # Windows keeps no account of a process's children, so there the wall time stands in for the CPU time.
 _GO_BETWEEN = """
-import subprocess, sys, time
+import signal, subprocess, sys, time
+signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # which makes `call` kill the command
 started = time.perf_counter()
 status = subprocess.call(sys.argv[1:], stdout=sys.stderr)
 cpu = wall = time.perf_counter() - started
@@ -161,14 +162,17 @@ sys.exit(status != 0)
 
 
 def _time_process(command: list[str], expected: int, environment: dict[str, str] | None = None) -> Measurement:
-    go_between = [sys.executable, "-I", "-c", _GO_BETWEEN]
-    ended = subprocess.run([*go_between, *command], input="", capture_output=True, errors="replace", env=environment)
-    output = ended.stderr
+    go_between = [sys.executable, "-I", "-c", _GO_BETWEEN, *command]
+    with Popen(go_between, stdin=DEVNULL, stdout=PIPE, stderr=PIPE, errors="replace", env=environment) as run:
+        try:
+            report, output = run.communicate()
+        finally:
+            run.terminate()  # `subprocess.run` would kill the go-between, and so leave the command running
     without_separators = re.sub(r"[,'_](?=\d{3})", "", output)  # 14,200 may be one number or two
-    if ended.returncode or str(expected) not in re.findall(r"\d+", f"{output} {without_separators}"):
-        fault = "failed" if ended.returncode else f"did not print {expected}"
+    if run.returncode or str(expected) not in re.findall(r"\d+", f"{output} {without_separators}"):
+        fault = "failed" if run.returncode else f"did not print {expected}"
         raise Failure(f"{shlex.join(command)} {fault}; its output ends {output[-200:]!r}")
-    cpu, wall, peak_bytes = ended.stdout.split()
+    cpu, wall, peak_bytes = report.split()
     return Measurement(float(cpu), float(wall), int(peak_bytes))
 
 

@@ -5,7 +5,8 @@ import sys
 import time
 
 import pytest
-from support import nqueens
+import support
+from support import Gate, Running, nqueens, posix_only, wait_until
 
 import jobs
 from jobs.commands import bench as command
@@ -134,3 +135,14 @@ def test_bench_times_a_short_search_by_the_wall_clock_where_the_cpu_clock_is_coa
         windows.setattr(time, "perf_counter", iter([5, 5.25]).__next__)
         measurement = contestant.measure()
     assert measurement.cpu_seconds == 0.25
+
+
+@pytest.mark.slow
+@posix_only("Windows has no SIGTERM to handle")
+def test_a_stopped_bench_leaves_no_timed_run_behind(tmp_path):
+    gate = Gate(tmp_path / "gate", after=0)
+    with Running(support.command("bench", "--n", 12, "--searches", "--workers", 1), env=gate.env) as bench:
+        gate.held()
+        bench.process.terminate()
+        assert bench.process.wait() == 143
+        wait_until(lambda: not bench.group(), seconds=20)
