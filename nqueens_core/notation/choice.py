@@ -19,7 +19,7 @@ def read_lines(lines: list[Line], hints: Hints) -> Iterator[Reading | Refusal]:
             if isinstance(table, Refusal):
                 yield table
             elif table.rows:
-                yield from _Choice(table, hints).read()
+                yield from _TableReader(table, hints).read()
     except Refusal as refusal:
         yield refusal
 
@@ -57,8 +57,8 @@ def _partings(rows: list[Row], only_wide: bool) -> Iterator[list[list[Row]]]:
             yield [rows[start:end] for start, end in pairwise([0, *cuts, len(rows)])]
 
 
-class _Choice:
-    """The choices for one table, which may hold several boards."""
+class _TableReader:
+    """Reads one table, which may hold several boards."""
 
     def __init__(self, table: Table, hints: Hints) -> None:
         self.table = table
