@@ -100,12 +100,13 @@ def _rows_in(line: int, text: str) -> list[Row]:
         text = text.strip().removeprefix("|").removesuffix("|")
     if _DECIMAL_COMMAS.fullmatch(text):
         text = text.replace(",", ".")
-    if "," in text or ";" in text:
+    cells = split(text)
+    if (len(cells) > 3 or "/" in text) and ("," in text or ";" in text):
         for row_break in _ROW_BREAKS:
             parts = row_break.split(text.strip(" ,;\n"))
             if len(parts) > 1 and all(len(split(part.strip())) > 1 or "/" in part for part in parts):  # a / is a FEN's
                 return [Row(line, split(part.strip())) for part in parts]
-    return [Row(line, split(text))]
+    return [Row(line, cells)]
 
 
 def tables(lines: list[Line]) -> Iterator[Table | Refusal]:

@@ -16,8 +16,10 @@ _USUAL = dict.fromkeys("qr♛♕♜♖1", "piece") | dict.fromkeys([*_EMPTY, BLA
 
 def _squares_of(cells: list[str], n: int) -> list[str]:
     """A row need not have gaps between its squares, or all of them, unless it has numbers."""
+    if len(cells) >= n > 1:
+        return cells
     symbols = symbols_of(cells)
-    return list(symbols) if len(cells) == 1 or (len(cells) < len(symbols) == n and not symbols.isdecimal()) else cells
+    return list(symbols) if len(cells) == 1 or (len(symbols) == n and not symbols.isdecimal()) else cells
 
 
 def _fault(rows: list[Row], hints: Hints) -> Refusal | None:
@@ -25,7 +27,7 @@ def _fault(rows: list[Row], hints: Hints) -> Refusal | None:
     rows = [Row(line, _squares_of(cells, len(rows))) for line, cells in rows]
     widths = [len(cells) for _, cells in rows]
     n = len(rows) if len(rows) in widths else mode(widths)
-    used = {cell for _, cells in rows for cell in cells}
+    used = set[str]().union(*(cells for _, cells in rows))
     advice = f"if each row is a list of columns, give {hints.option('notation', 'columns')}"
     if "" in used:
         advice = "write . in each empty square"
@@ -67,8 +69,9 @@ def _without_labels(rows: list[Row]) -> list[Row]:
 
 def find(rows: list[Row], hints: Hints) -> list[Row] | None:
     """The square of symbols that the table holds, inside any labels."""
-    for body in rows, _without_labels(rows):
-        if len(symbols_of(body[0].cells)) == len(body) and not _fault(body, hints):
+    for without_labels in False, True:
+        body = _without_labels(rows) if without_labels else rows
+        if len(symbols_of(body[0].cells)) == len(body) and not _fault(body, hints):  # the first test only saves time
             return body
     return None
 
