@@ -138,12 +138,8 @@ class Board:
     @classmethod
     def parse_all(cls, text: str, **options: Unpack[ParseOptions]) -> list["Board"]:
         """Every board in `text`, in order and with any duplicates. The options are those of `parse`."""
-        boards = []
-        for reading in reader.read_all(text, notation.Hints(**options)):
-            if isinstance(reading, notation.Refusal):
-                raise reading
-            boards.append(cls.from_position(reading.position))
-        return boards
+        readings = reader.read_or_raise(text, notation.Hints(**options))
+        return [cls.from_position(reading.position) for reading in readings]
 
     def rows(self) -> list[list[int]]:
         return drawing.cells(self._position, 1, 0, 0)

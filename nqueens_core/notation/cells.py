@@ -142,6 +142,8 @@ def tables(lines: list[Line]) -> Iterator[Table | Refusal]:
 
 def without_rules(rows: list[Row], rules: set[int]) -> list[Row]:
     """`----` and `# 1` are rows only among others that have their shape and symbols."""
+    if not rules:
+        return rows
     others = [cells for line, cells in rows if line not in rules]
     shapes = {(len(cells), len(symbols_of(cells))) for cells in others}
     symbols = set("#$%").union(*map("".join, others))

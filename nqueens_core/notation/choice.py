@@ -50,8 +50,8 @@ def _partings(rows: list[Row], only_wide: bool) -> Iterator[list[list[Row]]]:
         is_one_line_full = (rows_on[above.line] > 2) != (rows_on[below.line] > 2)
         gaps.append((below.line - above.line, is_first_apart or is_last_apart, is_one_line_full))
     widths = sorted(set(gaps))[:MOST_WIDTHS]
+    usual = max(1, widths[0][0] if widths else 0), False, False
     for width in reversed(widths):
-        usual = max(1, widths[0][0]), False, False
         if width > usual or not only_wide:
             cuts = [place for place, gap in enumerate(gaps, 1) if gap >= width]
             yield [rows[start:end] for start, end in pairwise([0, *cuts, len(rows)])]
@@ -68,7 +68,7 @@ class _TableReader:
         self.is_one_row = len(self.rows) == 1
         self.is_one_list = hints.n == len(self.rows) or cells.is_permutation([row[0] for _, row in self.rows])
         rows_named = {row[0] for _, row in self.rows if len(row) == 2}  # a whole board of pairs has a piece in each
-        self.fewest_pieces = max(2, hints.n or max(3, len(rows_named)))
+        self.fewest_pieces = max(2, hints.n) if hints.n else max(3, len(rows_named))
 
     def read(self) -> Iterator[Reading | Refusal]:
         if not self.rows:
@@ -136,7 +136,8 @@ class _TableReader:
     def _boards(self, rows: list[Row]) -> Iterator[tuple[str, list[Row]]]:
         """The shape and rows of each board. The rows are parted in the first way that makes any part a whole board."""
         shape = self._shape(rows)
-        if len(rows) > 1 and not self._is_grid(rows):
+        is_sound_grid = shape == "grid" and self._is_grid(rows)
+        if len(rows) > 1 and not is_sound_grid:
             for parts in _partings(rows, only_wide=shape == "grid"):
                 if any(map(self._is_whole, parts[:SAMPLE])) or (shape == "row" and len(parts) == len(rows)):
                     for part in parts:

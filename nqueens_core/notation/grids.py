@@ -88,9 +88,9 @@ def find_in_row(cells: list[str], hints: Hints, is_alone: bool) -> list[str] | N
     """A grid that is written square by square on one line, or as a list of strings."""
     symbols = symbols_of(cells)
     n = isqrt(len(symbols))
-    grid = [symbols[start : start + n] for start in range(0, n * n, n)]
     if n < 2 or n * n != len(symbols):
         return None
+    grid = [symbols[start : start + n] for start in range(0, n * n, n)]
     if cells == grid:
         return grid if find([Row(0, [cell]) for cell in cells], hints) else None
     if hints.n not in (None, n) or len(cells) not in (1, n * n) or len(set(cells)) > 3 or _DIGITS & set(symbols):
@@ -99,20 +99,26 @@ def find_in_row(cells: list[str], hints: Hints, is_alone: bool) -> list[str] | N
     return grid if has_n_pieces or (is_alone and (hints.n or hints.notation)) else None
 
 
+def _checkered_marks(grid: list[str], counts: Counter[str]) -> list[str]:
+    """Each symbol that is the commonest on the light or the dark squares, and stands only there."""
+    marks = []
+    for color in (0, 1):
+        on_color = Counter("".join(symbols[(row + color) % 2 :: 2] for row, symbols in enumerate(grid)))
+        marks += [mark for mark, count in on_color.most_common(1) if count == counts[mark]]
+    return marks
+
+
 def _meanings(grid: list[str], hints: Hints) -> dict[str, str]:
     """Says of each symbol whether it is a "piece", "empty" or "blocked", if that can be known."""
     n = len(grid)
     known = _USUAL | hints.marks
     counts = Counter("".join(grid))
-    checks = []  # each symbol that is the commonest on the light or the dark squares, and stands only there
-    for color in (0, 1):
-        on_color = Counter("".join(symbols[(row + color) % 2 :: 2] for row, symbols in enumerate(grid)))
-        checks += [mark for mark, count in on_color.most_common(1) if count == counts[mark]]
-    meant = {known.get(mark) for mark in checks}
+    marks = _checkered_marks(grid, counts)
+    meant = {known.get(mark) for mark in marks}
     could_be_blocks = hints.partial and len(meant) > 1  # as could X among dots
-    if n > 3 and len(checks) == 2 and meant <= {"empty", None} and not could_be_blocks:
-        known |= dict.fromkeys(checks, "empty")
-        counts[checks[0]] += counts.pop(checks[1])
+    if n > 3 and len(marks) == 2 and meant <= {"empty", None} and not could_be_blocks:
+        known |= dict.fromkeys(marks, "empty")
+        counts[marks[0]] += counts.pop(marks[1])
     if len(counts) != 2 or n < 3:
         return known
     # Of just two symbols, the one on exactly n squares is the piece, even a 0 among dots.
@@ -130,8 +136,9 @@ def _meanings(grid: list[str], hints: Hints) -> dict[str, str]:
 
 def read(rows: list[Row], hints: Hints) -> Reading:
     line = rows[0].line
-    rows = find(rows, hints) or _without_labels(rows)
-    if fault := _fault(rows, hints):
+    found = find(rows, hints)
+    rows = found or _without_labels(rows)
+    if not found and (fault := _fault(rows, hints)):
         raise fault
     check_limit(line, len(rows), LARGEST_GRID, "rows in a grid")
     grid = [symbols_of(cells) for _, cells in rows]

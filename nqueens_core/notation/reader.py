@@ -43,12 +43,16 @@ def read_all(text: str, hints: Hints) -> Iterator[Reading | Refusal]:
     return _without_repeats(_Reader(sections_of(text, hints), hints).read())
 
 
-def read_one(text: str, hints: Hints) -> Reading:
-    readings = []
-    for entry in islice(read_all(text, hints), 2):
+def read_or_raise(text: str, hints: Hints) -> Iterator[Reading]:
+    """Each board, up to the first that cannot be read."""
+    for entry in read_all(text, hints):
         if isinstance(entry, Refusal):
             raise entry
-        readings.append(entry)
+        yield entry
+
+
+def read_one(text: str, hints: Hints) -> Reading:
+    readings = list(islice(read_or_raise(text, hints), 2))
     if len(readings) > 1:
         advice = "give only one" if hints.as_flags else "Board.parse_all reads several"
         raise Refusal(readings[1].line, f"a second board starts here; {advice}")

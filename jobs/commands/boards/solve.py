@@ -89,10 +89,7 @@ def _add_up_on_every_core(plan: Plan, deadline: Deadline) -> int:
 
 def _solutions_as_text(board: Board, options: Namespace) -> Iterable[str]:
     if options.all:
-        from nqueens_core.solving.batches import (
-            iter_batches,  # these load Numba
-            iter_text,
-        )
+        from nqueens_core.solving.batches import iter_batches, iter_text  # it loads Numba
 
         batches = iter_batches(board, options.piece, options.fundamental, Deadline(options.time_limit))
         return iter_text(batches, board, options.format, options.piece)
