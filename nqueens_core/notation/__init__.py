@@ -82,17 +82,18 @@ class Reading:
     label: str = ""
 
 
-@dataclass(eq=False)
 class Refusal(InputError):
-    """Why a board cannot be read."""
+    """Why a board cannot be read. It has a `number` if that is all that stands there, and so could be a caption."""
 
-    line: int
-    cause: str
-    number: int | None = None  # if that is all that stands there, so that it could be a caption
-    label: str = ""
+    def __init__(self, line: int, cause: str, number: int | None = None) -> None:
+        super().__init__(f"line {line}: {cause}")
+        self.line = line
+        self.cause = cause
+        self.number = number
+        self.label = ""
 
-    def __str__(self) -> str:
-        return f"line {self.line}: {self.cause}"
+    def __reduce__(self) -> tuple[object, ...]:
+        return Refusal, (self.line, self.cause)
 
 
 def any_of(*patterns: str) -> re.Pattern[str]:

@@ -112,7 +112,7 @@ def _rows_in(line: int, text: str) -> list[Row]:
 def tables(lines: list[Line]) -> Iterator[Table | Refusal]:
     """Each bracket that holds other brackets starts or ends a table."""
     text = "\n".join(line.body for line in lines).lower()
-    words = len(text.translate(_TO_SPACES).split(maxsplit=MOST_ENTRIES))
+    words = len(text.translate(_TO_SPACES).split(maxsplit=MOST_ENTRIES))  # to refuse a huge text before it is cut up
     check_limit(lines[0].number, max(words, *map(text.count, ",;|\t[({])}")), MOST_ENTRIES, "cells")
     atoms = sorted(set(_ATOM.findall(text)))
     if len(atoms) > 1 or any(map(BLOCKING.search, atoms)):

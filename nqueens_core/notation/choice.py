@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from math import isqrt
 
-from nqueens_core.notation import SKIP_ADVICE, Hints, Line, Reading, Refusal, cells, grids, lists, quoted
+from nqueens_core.limits import MOST_ENTRIES
+from nqueens_core.notation import SKIP_ADVICE, Hints, Line, Reading, Refusal, cells, check_limit, grids, lists, quoted
 from nqueens_core.notation.cells import Row, Table
 
 SAMPLE = 100  # rows, or parts, that speak for a long table
@@ -14,12 +15,23 @@ _READERS = {"grid": grids.read, "pairs": lists.read_pairs, "squares": lists.read
 
 
 def read_lines(lines: list[Line], hints: Hints) -> Iterator[Reading | Refusal]:
+    cells_so_far = 0
     try:
         for table in cells.tables(lines):
             if isinstance(table, Refusal):
                 yield table
             elif table.rows:
-                yield from _TableReader(table, hints).read()
+                cells_so_far += sum(len(row.cells) for row in table.rows)
+                check_limit(table.rows[-1].line, cells_so_far, MOST_ENTRIES, "cells")
+                yield from _read_table(table, hints)
+    except Refusal as refusal:
+        yield refusal
+
+
+def _read_table(table: Table, hints: Hints) -> Iterator[Reading | Refusal]:
+    """A fault of a whole table does not cost the tables after it."""
+    try:
+        yield from _TableReader(table, hints).read()
     except Refusal as refusal:
         yield refusal
 

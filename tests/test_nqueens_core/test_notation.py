@@ -380,3 +380,15 @@ def test_a_refusal_can_leave_a_worker_process():
     with pytest.raises(ValueError, match="column 9") as refused:
         Board.parse("1 3 0 9")
     assert str(pickle.loads(pickle.dumps(refused.value))) == str(refused.value)
+
+
+def test_a_refusal_holds_its_message_as_any_input_error_does():
+    with pytest.raises(ValueError, match="column 9") as refused:
+        Board.parse("1 3 0 9")
+    assert refused.value.args == (refused.value.naming_flags(),) == ("line 1: column 9 is off the 4x4 board",)
+
+
+@pytest.mark.slow
+def test_cells_count_towards_the_limit_whatever_parts_them():
+    with pytest.raises(ValueError, match="more than 6,000,000 cells"):
+        Board.parse(("," * 999 + "\n" + "\t" * 999 + "\n") * 3100)

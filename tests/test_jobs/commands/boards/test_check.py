@@ -235,6 +235,7 @@ def test_json_gives_each_answer_its_label_and_its_error(judged):
         *("[1, 3, 0, 2]\n[2, 0, 3\n[2, 0, 3, 1]", "1302\n130\n2031", "1 3 0 2\n4\n2 0 3 1"),
         *("0-1, 1-3, 2-0, 3-2\n0-1, 1-x, 2-0, 3-2\n0-2, 1-0, 2-3, 3-1", "S1: 1302\nS2: []\nS3: 2031"),
         f"{FOUR}\n\n{str(FOUR)[:-2]}\n\n{FOUR.mirrored()}",
+        "[1, 3, 0, 2]\n[[0, 1, 3, 0, 2], [1, 2, 0, 3, 1]]\n[2, 0, 3, 1]",
         f"Solution 1\n{FOUR}\nSolution 2\nSolution 3\n{FOUR.mirrored()}",
     ],
 )
