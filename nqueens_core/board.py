@@ -105,6 +105,12 @@ class Board:
         board._hold(position)
         return board
 
+    def filled_with(self, columns: list[int]) -> "Board":
+        """For the package's own use: a solution with this board's blocked squares. It checks and sorts nothing."""
+        board = object.__new__(Board)
+        vars(board).update(n=self.n, squares=tuple(enumerate(columns)), blocked=self.blocked)
+        return board
+
     @classmethod
     def from_rows(cls, matrix: Iterable[Iterable[int]]) -> "Board":
         rows = [_listed(row, "a row") for row in _listed(matrix, "the matrix")]

@@ -6,13 +6,16 @@ from typing import SupportsIndex
 from nqueens_core.errors import InputError
 
 PIECES = ("queen", "rook")
-MOST_COUNTED = {"queen": 32, "rook": 1_000}  # a row of queens is a 32-bit mask; rooks are counted by formula
+# A row of queens is a 32-bit mask. Python prints no integer of over 4,300 digits, which 1,559 rooks would pass.
+MOST_COUNTED = {"queen": 32, "rook": 1_000}
 MOST_ROOKS_SEARCHED = 20  # 21! passes 64 bits
 MOST_QUEENS_BY_DEPTH = 18  # it visits the whole search tree, on one core
 DEEPEST_ON_LARGE_BOARDS = 7  # the depth to which boards past MOST_QUEENS_BY_DEPTH are counted
 MOST_QUEENS_BY_SQUARE = 20  # on an empty board. Any other has the next two limits.
 LARGEST_BY_SQUARE = 1_000
-MOST_HOURS_BY_SQUARE = 1  # as forecast for a typical core
+MOST_HOURS = 1  # to count by square, or rooks with blocked squares, as forecast for a typical core
+LARGEST_PERMANENT = 40  # empty rows. One more would pass that time.
+MOST_POLYNOMIAL_BYTES = 2 << 30  # for the states of a rook polynomial, which would fill any memory within that time
 LARGEST_BOARD = 1_000_000  # its list of columns is 7 MB of text
 LARGEST_GRID = 2_000  # for the forms that grow as n^2
 LARGEST_DRAWING = 200  # a square is then under four pixels

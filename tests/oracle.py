@@ -75,3 +75,16 @@ def boards_by_depth(n, deepest, piece="queen"):
         ]
         sizes.append(len(boards))
     return sizes
+
+
+def count_rooks(n, given=(), blocked=()):
+    """One row at a time, by the set of columns that the rows above have taken."""
+    ways = {frozenset(): 1}
+    for row in range(n):
+        columns = [c for r, c in given if r == row] or [c for c in range(n) if (row, c) not in blocked]
+        following = {}
+        for taken, count in ways.items():
+            for column in set(columns) - taken:
+                following[taken | {column}] = following.get(taken | {column}, 0) + count
+        ways = following
+    return sum(ways.values())

@@ -11,7 +11,9 @@ from nqueens_core import published
 from nqueens_core.board import Board
 from nqueens_core.compiled.compiler import Array
 from nqueens_core.errors import InputError
+from nqueens_core.solving.choice import is_ruled_out
 from nqueens_core.solving.completion import Search, forecast
+from nqueens_core.solving.counting import check_whole_count
 from nqueens_core.solving.row_by_row import list_queens
 from nqueens_core.solving.start import Deadline, check_searchable, is_empty, open_lines
 
@@ -27,7 +29,7 @@ def _column_type(n: int) -> np.dtype[Any]:
 
 def iter_batches(board: Board, piece: str, fundamental: bool, deadline: Deadline) -> Iterator[Array]:
     """A batch every few milliseconds, empty if the search met no solution in that time."""
-    if board.count_conflicts(piece):
+    if is_ruled_out(board, piece, deadline):
         return iter(())
     check_searchable(board)
     batches = _search(board, piece, deadline)
@@ -65,15 +67,6 @@ def _checked(batches: Iterator[Array], board: Board, piece: str, fundamental: bo
     check_whole_count(board, piece, fundamental, listed)
 
 
-def check_whole_count(board: Board, piece: str, fundamental: bool, solutions: int) -> None:
-    """Raises `Miscount` if another number is published for this board."""
-    queens, rooks = published.QUEENS, published.ROOKS
-    if fundamental:
-        queens, rooks = published.QUEENS_FUNDAMENTAL, published.ROOKS_FUNDAMENTAL
-    if is_empty(board):
-        (queens if piece == "queen" else rooks).checked(board.n, solutions)
-
-
 def _completions(board: Board, piece: str, most: int) -> Iterator[Array]:
     given = np.zeros(board.n, _column_type(board.n))
     given[[row for row, _ in board.squares]] = [column for _, column in board.squares]
@@ -98,13 +91,15 @@ def _canonical_only(batch: Array) -> Array:
 
 def gather(board: Board, piece: str, fundamental: bool, deadline: Deadline) -> Array:
     """All the solutions in one array, if memory can hold it."""
+    if is_ruled_out(board, piece, deadline):
+        return np.empty((0, board.n), _column_type(board.n))
     n, batches = board.n, iter_batches(board, piece, fundamental, deadline)
     memory = psutil.virtual_memory().total // 2  # joining the batches makes a second copy
     most = memory // max(1, n * _column_type(n).itemsize)
     refusal = InputError(
         f"memory limits an array to {most:,} solutions, and this board is forecast to have more; use iter_solutions"
     )
-    if not board.count_conflicts(piece) and _expected_solutions(board, piece) > most * (8 if fundamental else 1):
+    if _expected_solutions(board, piece) > most * (8 if fundamental else 1):
         raise refusal
 
     # The mirror images of the left half's solutions are the right half's, in reverse order.
@@ -137,7 +132,7 @@ def iter_text(batches: Iterator[Array], board: Board, form: str, piece: str) -> 
             table = _row_texts(board, form, piece, gap) if table is None else table
             parts = iter(["".join(table[np.arange(n), batch].ravel().tolist())])
         else:
-            boards = (Board(n, enumerate(columns), blocked=board.blocked) for columns in batch.tolist())
+            boards = map(board.filled_with, batch.tolist())
             parts = (f"{gap}{solution.to_text(form, piece)}\n" for solution in boards)
         for part in parts:
             yield part.removeprefix(gap) if is_first else part

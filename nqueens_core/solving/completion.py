@@ -6,13 +6,15 @@ stack between them, so that its caller can keep time and hand out solutions as t
 """
 
 import math
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
 from nqueens_core.board import Board
 from nqueens_core.compiled.compiler import Array, helper, kernel, self_test
-from nqueens_core.solving.start import open_lines
+from nqueens_core.position import Square
+from nqueens_core.solving.start import Deadline, open_lines
 
 STEPS_A_BURST = 200_000  # placing a piece takes one for each open row
 SAMPLED_PATHS = 256  # a forecast only chooses a search or refuses one, so it need not be close
@@ -245,10 +247,34 @@ class Search:
         """Search for one burst, and return the number of solutions met."""
         return _advance(self._state, STEPS_A_BURST, _ONLY_COUNT)
 
+    def count_the_rest(self, deadline: Deadline) -> int:
+        total = 0
+        while not self.is_finished:
+            deadline.check()
+            total += self.count_some()
+        return total
+
     def list_some(self, most: int) -> Array:
         """Search for one burst, or until it meets `most` solutions. Returns each as the columns of `rows`."""
         found = np.empty((most, len(self.rows)), np.int64)
         return found[: _advance(self._state, STEPS_A_BURST, found)]
+
+
+def first_found(board: Board, deadline: Deadline, seed: int | None) -> list[Square] | None:
+    """The squares that complete a board of queens with no conflict, or None if none do."""
+    # One search runs to the end, and so can prove that there is no solution. An unlucky early choice can
+    # trap it for ages, so it takes turns with short searches that break ties in other ways.
+    lines, seeds = open_lines(board), count((seed or 0) + 1)
+    thorough = Search(board, "queen", *lines, seed=seed)
+    search = thorough
+    while True:
+        for _ in range(search.bursts_to_fill_the_board):
+            deadline.check()
+            if len(found := search.list_some(1)):
+                return list(zip(search.rows, found[0].tolist(), strict=True))
+            if search.is_finished:
+                return None
+        search = Search(board, "queen", *lines, seed=next(seeds)) if search is thorough else thorough
 
 
 class Forecast(NamedTuple):

@@ -1,26 +1,19 @@
 """Counts solutions in whichever way is fastest for the board."""
 
-import math
 from collections.abc import Callable
 
 from nqueens_core import published
 from nqueens_core.board import Board
 from nqueens_core.counting.backend import load_backend
 from nqueens_core.counting.classes import half_turn_rooks, quarter_turn_rooks, queen_classes, rook_classes
-from nqueens_core.counting.color_split.board_plan import allowed_squares, plan_for
 from nqueens_core.counting.first_row.plans import HalfTurn, QuarterTurn
 from nqueens_core.counting.job import Job
 from nqueens_core.counting.plan import Plan
 from nqueens_core.counting.registry import search_of
 from nqueens_core.errors import InputError
-from nqueens_core.limits import MOST_COUNTED, checked_size
-from nqueens_core.solving.start import Deadline, as_board, check_searchable, is_empty, open_lines
-
-# What a step of the completion search takes on the typical core of `Stratum.work`: n=16 with a queen
-# on (0, 7) is 107 million steps, and took 5.9 s. Like the next, it only chooses between two exact counts.
-SECONDS_A_STEP = 55e-9
-# A completion search shorter than this is not worth loading the color split's kernels for.
-SECONDS_TO_LOAD_THE_JOIN = 0.2
+from nqueens_core.limits import LARGEST_PERMANENT, MOST_COUNTED, MOST_HOURS, checked_size
+from nqueens_core.solving.choice import RookCount, faster_color_split, is_ruled_out, quickest_rook_count
+from nqueens_core.solving.start import Deadline, as_board, check_searchable, empty_rows, is_empty, open_lines
 
 PlanAdder = Callable[[Plan, Deadline], int]
 SYMMETRIES = "half_turn", "quarter_turn"
@@ -63,14 +56,13 @@ def count_with(
     board = as_board(start, piece, fundamental)
     if symmetry is not None:
         return _count_symmetric(board, piece, symmetry, fundamental, lambda plan: add_up(plan, deadline))
-    if board.count_conflicts(piece):
+    if is_ruled_out(board, piece, deadline):
         return 0
-    if piece == "rook" and not board.blocked:
-        open_rows = checked_size(board.n - len(board.squares), MOST_COUNTED[piece], "counting rooks")
-        solutions = math.factorial(open_rows)
+    if piece == "rook":
+        solutions = rook_count_within_limits(board).count(deadline)
         return rook_classes(board.n, solutions) if fundamental else solutions
     if not is_empty(board):
-        return _count_completions(add_up, board, piece, deadline)
+        return _count_queens_to_complete(add_up, board, deadline)
 
     def count(name: str, known: published.Published) -> int:
         plan = Job.choose(piece, board.n).plans[name]
@@ -83,34 +75,27 @@ def count_with(
     return queen_classes(board.n, solutions, *turned)
 
 
-def _count_completions(add_up: PlanAdder, board: Board, piece: str, deadline: Deadline) -> int:
+def rook_count_within_limits(board: Board) -> RookCount:
+    """For a board that has a solution."""
+    checked_size(empty_rows(board), MOST_COUNTED["rook"], "counting rooks")
+    way = quickest_rook_count(board)
+    if way.seconds > MOST_HOURS * 3600:
+        raise InputError(
+            f"counting these rooks is forecast to pass the limit of {MOST_HOURS} h, or of memory. Past "
+            f"{LARGEST_PERMANENT} empty rows, the blocked squares must be few or in a narrow band, or the allowed ones"
+        )
+    return way
+
+
+def _count_queens_to_complete(add_up: PlanAdder, board: Board, deadline: Deadline) -> int:
     check_searchable(board)
     from nqueens_core.solving.completion import Search
 
-    search = Search(board, piece, *open_lines(board))
+    search = Search(board, "queen", *open_lines(board))
     total = search.count_some()  # one burst settles most puzzles, which then need no forecast
-    if not search.is_finished and piece == "queen" and (plan := faster_color_split(board, deadline)):
+    if not search.is_finished and (plan := faster_color_split(board, deadline)):
         return add_up(plan, deadline)
-    while not search.is_finished:
-        deadline.check()
-        total += search.count_some()
-    return total
-
-
-def faster_color_split(board: Board, deadline: Deadline) -> Plan | None:
-    """The color split of a board of queens, if it is forecast to beat the completion search."""
-    if board.n > MOST_COUNTED["queen"]:
-        return None
-    from nqueens_core.solving.completion import forecast
-
-    seconds_to_beat = forecast(board, "queen").steps * SECONDS_A_STEP - SECONDS_TO_LOAD_THE_JOIN
-    if seconds_to_beat < 0:
-        return None
-    plan = plan_for(allowed_squares(board))
-    # Where one unit outlasts the time limit neither way will finish, and only the completion search stops on time.
-    if any(stratum.work > deadline.seconds for stratum in plan.strata):
-        return None
-    return plan if plan.total_work < seconds_to_beat else None
+    return total + search.count_the_rest(deadline)
 
 
 def _count_symmetric(
@@ -128,3 +113,12 @@ def _count_symmetric(
     if symmetry == "half_turn":
         return published.QUEENS_HALF_TURN.checked(n, count_plan(HalfTurn(n)))
     return published.QUEENS_QUARTER_TURN.checked(n, count_plan(QuarterTurn(n)))
+
+
+def check_whole_count(board: Board, piece: str, fundamental: bool, solutions: int) -> None:
+    """Raises `Miscount` if another number is published for this board."""
+    queens, rooks = published.QUEENS, published.ROOKS
+    if fundamental:
+        queens, rooks = published.QUEENS_FUNDAMENTAL, published.ROOKS_FUNDAMENTAL
+    if is_empty(board):
+        (queens if piece == "queen" else rooks).checked(board.n, solutions)

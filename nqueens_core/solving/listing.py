@@ -24,9 +24,9 @@ def iter_solutions(
 
     def boards() -> Iterator[Board]:
         for batch in batches:
-            for columns in batch:
+            for columns in batch.tolist():
                 deadline.check()
-                yield Board(board.n, enumerate(columns.tolist()), blocked=board.blocked)
+                yield board.filled_with(columns)
 
     return boards()
 

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
+from itertools import product
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,20 +11,30 @@ from numpy.typing import NDArray
 from nqueens_core import published
 from nqueens_core.board import Board
 from nqueens_core.errors import InputError, Miscount
-from nqueens_core.limits import LARGEST_BY_SQUARE, MOST_HOURS_BY_SQUARE, MOST_QUEENS_BY_SQUARE, checked_size
+from nqueens_core.limits import LARGEST_BY_SQUARE, MOST_HOURS, MOST_QUEENS_BY_SQUARE, checked_size
 from nqueens_core.position import Square
-from nqueens_core.solving.counting import (
-    SECONDS_A_STEP,
+from nqueens_core.solving.choice import (
     SECONDS_TO_LOAD_THE_JOIN,
-    add_up_here,
-    count_with,
+    SECONDS_WORTH_A_FORECAST,
     faster_color_split,
+    is_ruled_out,
+    quickest_rook_count,
+    seconds_to_search,
 )
-from nqueens_core.solving.start import Deadline, as_board, is_empty, open_lines, with_pieces
+from nqueens_core.solving.counting import add_up_here, check_whole_count, count_with
+from nqueens_core.solving.start import Deadline, as_board, blocked_by_row, is_empty, open_lines, transposed, with_pieces
 
 Array = NDArray[Any]
 
-LARGEST_LISTED = 16  # of the empty boards. Past it, even one color split for each square is faster than listing.
+LARGEST_LISTED = 15  # of the empty boards of queens. Past it, a color split for each square is faster than listing.
+SECONDS_TO_PREPARE = 2e-5  # a count of rooks, for each row and each blocked square
+
+
+class Alike(NamedTuple):
+    """Squares that have the same count."""
+
+    first: Square
+    where: tuple[Array, ...]  # they all are, in an n x n array
 
 
 def counts_by_square(start: int | Board, piece: str = "queen", *, time_limit: float | None = None) -> Array:
@@ -34,41 +45,33 @@ def counts_by_square(start: int | Board, piece: str = "queen", *, time_limit: fl
     """
     board, deadline = as_board(start, piece), Deadline(time_limit)
     checked_size(board.n, LARGEST_BY_SQUARE, "counting by square")
-    if board.n == 0 or board.count_conflicts(piece):
+    if board.n == 0 or is_ruled_out(board, piece, deadline):
         return np.zeros((board.n, board.n), np.int64)
-    if piece == "rook" and not board.blocked:
-        counts = _rooks_by_formula(board)
-    elif _is_quicker_to_list(board, piece):
+    if _is_quicker_to_list(board, piece):
         counts = _tally_solutions(board, piece, deadline)
     else:
-        counts = _count_each_square(board, deadline)
+        counts = _count_each_square(board, piece, deadline)
     _check(counts, board, piece)
     return counts
 
 
 def _is_quicker_to_list(board: Board, piece: str) -> bool:
     """Whether listing beats counting once for each square. Raises `InputError` if both are past the limit."""
-    if is_empty(board):
+    counting = math.inf
+    if piece == "rook":
+        if not board.blocked:
+            return False
+        each = quickest_rook_count(board).seconds + SECONDS_TO_PREPARE * (board.n + len(board.blocked))
+        counting = math.prod(map(len, _alike_lines(board))) * each
+    elif is_empty(board):
         return checked_size(board.n, MOST_QUEENS_BY_SQUARE, "counting queens by square") <= LARGEST_LISTED
-    from nqueens_core.solving.completion import forecast  # it loads Numba, as `batches` does
-
-    listing, counting = forecast(board, piece).steps * SECONDS_A_STEP, math.inf
-    if piece == "queen" and (plan := faster_color_split(board, Deadline(None))):
+    elif plan := faster_color_split(board, Deadline(None)):
         # One more queen leaves a quarter of the color split's work.
-        counting = len(_alike_squares(board)) * (plan.total_work / 4 + SECONDS_TO_LOAD_THE_JOIN)
-    if min(listing, counting) > MOST_HOURS_BY_SQUARE * 3600:
-        raise InputError(f"this board is forecast to pass the limit of {MOST_HOURS_BY_SQUARE} h for counting by square")
+        counting = len(_alike_for_queens(board)) * (plan.total_work / 4 + SECONDS_TO_LOAD_THE_JOIN)
+    listing = seconds_to_search(board, piece) if counting > SECONDS_WORTH_A_FORECAST else math.inf
+    if min(listing, counting) > MOST_HOURS * 3600:
+        raise InputError(f"this board is forecast to pass the limit of {MOST_HOURS} h for counting by square")
     return listing <= counting
-
-
-def _rooks_by_formula(board: Board) -> Array:
-    rows, columns = open_lines(board)
-    solutions = math.factorial(len(rows))
-    counts: Array = np.zeros((board.n, board.n), np.int64 if solutions < 1 << 63 else object)
-    counts[np.ix_(rows, columns)] = solutions // max(1, len(rows))
-    for square in board.squares:
-        counts[square] = solutions
-    return counts
 
 
 def _tally_solutions(board: Board, piece: str, deadline: Deadline) -> Array:
@@ -88,24 +91,40 @@ def _tally_solutions(board: Board, piece: str, deadline: Deadline) -> Array:
     return counts
 
 
-def _count_each_square(board: Board, deadline: Deadline) -> Array:
-    """Puts one more queen on each square in turn and counts, once for all the squares that a symmetry makes alike."""
-    counts = np.zeros((board.n, board.n), np.int64)
-    for squares in _alike_squares(board):
-        solutions = count_with(add_up_here, with_pieces(board, squares[:1]), "queen", False, deadline)
-        for square in squares:
-            counts[square] = solutions
-    solutions = counts.sum(axis=1).max()
+def _count_each_square(board: Board, piece: str, deadline: Deadline) -> Array:
+    """Puts one more piece on each square in turn and counts, once for all the squares that a symmetry makes alike."""
+    counts = np.zeros((board.n, board.n), object)
+    for square, alike in _alike_for_queens(board) if piece == "queen" else _alike_for_rooks(board):
+        counts[alike] = count_with(add_up_here, with_pieces(board, [square]), piece, False, deadline)
+    rows, _ = open_lines(board)
+    solutions = counts[rows[0]].sum() if rows else 1
     for square in board.squares:
         counts[square] = solutions
-    return counts
+    return counts.astype(np.int64) if solutions < 1 << 63 else counts
+
+
+def _alike_lines(board: Board) -> list[list[list[int]]]:
+    """The empty rows and then the empty columns, each in groups that have the same squares blocked."""
+    by_row, kinds = blocked_by_row(board), []
+    for lines, blocked in zip(open_lines(board), (by_row, transposed(by_row)), strict=True):
+        groups: dict[frozenset[int], list[int]] = {}
+        for line in lines:
+            groups.setdefault(frozenset(blocked.get(line, ())), []).append(line)
+        kinds.append(list(groups.values()))
+    return kinds
+
+
+def _alike_for_rooks(board: Board) -> list[Alike]:
+    """Two rows with the same squares blocked can swap places, and so can two columns."""
+    blocked, crossings = set(board.blocked), product(*_alike_lines(board))
+    return [Alike((r[0], c[0]), np.ix_(r, c)) for r, c in crossings if (r[0], c[0]) not in blocked]
 
 
 def _images(grid: Array) -> Iterator[Array]:
     return (np.rot90(side, turns) for side in (grid, grid.T) for turns in range(4))
 
 
-def _alike_squares(board: Board) -> list[list[Square]]:
+def _alike_for_queens(board: Board) -> list[Alike]:
     """The squares that can take a queen, in groups that the board's own symmetries turn into each other."""
     n = board.n
     contents = np.array(board, int) + 2 * np.array(Board(n, board.blocked), int)  # 1 for a queen, 2 for a block
@@ -115,13 +134,11 @@ def _alike_squares(board: Board) -> list[list[Square]]:
     for row, column in np.argwhere(contents == 0).tolist():
         if not with_pieces(board, [(row, column)]).has_any_queens_conflicts():
             groups.setdefault(least[row, column], []).append((row, column))
-    return list(groups.values())
+    return [Alike(squares[0], tuple(np.transpose(squares))) for squares in groups.values()]
 
 
 def _check(counts: Array, board: Board, piece: str) -> None:
     """Every solution has one piece in each row and each column, so each of them adds up to the whole count."""
-    from nqueens_core.solving.batches import check_whole_count
-
     totals = {*counts.sum(axis=0).tolist(), *counts.sum(axis=1).tolist()}
     if len(totals) > 1:
         raise Miscount(f"WRONG COUNT by square: its rows and columns add up to {min(totals)} and to {max(totals)}")

@@ -2,12 +2,13 @@
 
 import math
 import time
+from collections import defaultdict
 from collections.abc import Iterable
 
 from nqueens_core.board import Board
 from nqueens_core.errors import InputError
 from nqueens_core.limits import LARGEST_SEARCH, check_piece
-from nqueens_core.position import Square
+from nqueens_core.position import Position, Square
 
 
 def as_board(start: int | Board, piece: str, fundamental: bool = False) -> Board:
@@ -22,19 +23,43 @@ def is_empty(board: Board) -> bool:
     return not board.squares and not board.blocked
 
 
+def empty_rows(board: Board) -> int:
+    """For a board with no conflict."""
+    return board.n - len(board.squares)
+
+
 def open_lines(board: Board) -> tuple[list[int], list[int]]:
     """The rows and the columns that hold no piece."""
     rows, columns = {row for row, _ in board.squares}, {column for _, column in board.squares}
     return [i for i in range(board.n) if i not in rows], [i for i in range(board.n) if i not in columns]
 
 
+def blocked_by_row(board: Board) -> dict[int, set[int]]:
+    """The columns of each row's blocked squares, but for those on a piece's row or column. No set is empty."""
+    full_rows, full_columns = {row for row, _ in board.squares}, {column for _, column in board.squares}
+    blocked = defaultdict(set)
+    for row, column in board.blocked:
+        if row not in full_rows and column not in full_columns:
+            blocked[row].add(column)
+    return dict(blocked)
+
+
+def transposed(columns_by_row: dict[int, set[int]]) -> dict[int, set[int]]:
+    rows_by_column = defaultdict(set)
+    for row, columns in columns_by_row.items():
+        for column in columns:
+            rows_by_column[column].add(row)
+    return dict(rows_by_column)
+
+
 def check_searchable(board: Board) -> None:
-    if (open_rows := board.n - len(board.squares)) > LARGEST_SEARCH:
-        raise InputError(f"{open_rows:,} empty rows is past the limit of {LARGEST_SEARCH:,} for a search")
+    if empty_rows(board) > LARGEST_SEARCH:
+        raise InputError(f"{empty_rows(board):,} empty rows is past the limit of {LARGEST_SEARCH:,} for a search")
 
 
 def with_pieces(board: Board, squares: Iterable[Square]) -> Board:
-    return Board(board.n, [*board.squares, *squares], blocked=board.blocked)
+    """`squares` must be on the board, and be pairs of Python's own integers."""
+    return Board.from_position(Position(board.n, [*board.squares, *squares], board.blocked))
 
 
 class OutOfTime(TimeoutError):

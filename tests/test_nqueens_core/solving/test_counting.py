@@ -4,8 +4,8 @@ from itertools import product
 import pytest
 
 from nqueens_core import Board, OutOfTime, count_solutions, find_solution, published
+from nqueens_core.solving.choice import faster_color_split
 from nqueens_core.solving.completion import forecast
-from nqueens_core.solving.counting import faster_color_split
 from nqueens_core.solving.start import Deadline
 
 

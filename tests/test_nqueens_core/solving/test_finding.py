@@ -1,10 +1,12 @@
+import zlib
 from collections import Counter
 
 import oracle
 import pytest
 
-from nqueens_core import Board, random_solution
-from nqueens_core.solving import completion
+from nqueens_core import Board, find_solution, random_solution
+from nqueens_core.errors import Failure
+from nqueens_core.solving import completion, finding
 
 
 @pytest.mark.slow
@@ -39,3 +41,27 @@ def test_a_shuffled_search_proves_that_there_is_no_solution():
 def test_a_seed_is_a_whole_number():
     with pytest.raises(ValueError, match="seed must be a whole number"):
         random_solution(8, seed=0.5)
+
+
+@pytest.mark.parametrize(
+    ("board", "piece", "checksum"),
+    [
+        (Board(8), "queen", 3891984094),
+        (Board(30, [(3, 5)], blocked=[(0, 0)]), "queen", 427973084),
+        (Board(1000), "queen", 2607301421),
+        (Board(1001, [(0, 7)]), "queen", 1368150843),
+        (Board(2000), "rook", 2651692663),
+        (Board(9, blocked=[(0, 0), (4, 5)]), "rook", 2936322696),
+    ],
+    ids=lambda value: getattr(value, "n", value),
+)
+def test_a_seed_keeps_the_board_that_it_gave_in_release_0_4(board, piece, checksum):
+    assert zlib.crc32(str(random_solution(board, piece, seed=7).columns()).encode()) == checksum
+
+
+@pytest.mark.parametrize("find", [find_solution, random_solution])
+@pytest.mark.parametrize("found", [[(i, i) for i in range(1, 12)], []], ids=["in conflict", "too few"])
+def test_a_wrong_board_is_never_returned(find, found, monkeypatch):
+    monkeypatch.setattr(finding, "any_completion", lambda *_, seed: found)
+    with pytest.raises(Failure, match="WRONG BOARD"):
+        find(Board(12, [(0, 0)]))

@@ -79,7 +79,7 @@ def test_out_of_time_is_not_no_solution():
         lambda: count_solutions(1001, "rook"),
         lambda: find_solution(1_000_001),
         lambda: iter_solutions(10_001),
-        lambda: random_solution(10_001),
+        lambda: random_solution(1_000_001),
         lambda: solution_array(22),
         lambda: solution_array(22, fundamental=True),
         lambda: solution_array(100),

@@ -39,6 +39,19 @@ def test_counts_by_square_equal_the_oracle_when_each_square_is_counted_apart(mon
             assert counts_by_square(board).tolist() == naive(board), board
 
 
+@pytest.mark.parametrize("is_listed", [False, True])
+def test_both_ways_count_rooks_by_square_as_the_oracle_does(is_listed, monkeypatch):
+    monkeypatch.setattr(squares, "_is_quicker_to_list", lambda *_: is_listed)
+    rng = random.Random(3)
+    for board in [find_solution(3, "rook"), *(random_board(rng) for _ in range(20))]:
+        assert counts_by_square(board, "rook").tolist() == naive(board, "rook"), board
+
+
+def test_rooks_with_a_blocked_square_are_counted_by_square_on_a_large_board():
+    counts = counts_by_square(Board(100, blocked=[(3, 4)]), "rook")
+    assert (counts[3, 4], counts[3, 0], counts[0, 0]) == (0, math.factorial(99), 98 * math.factorial(98))
+
+
 def test_the_first_row_is_the_published_one():
     assert {n: counts_by_square(n)[0].tolist() for n in range(1, 13)} == published.QUEENS_FIRST_ROW
 
@@ -58,9 +71,9 @@ def test_rooks_past_64_bits_stay_exact():
 @pytest.mark.timeout(3600)
 @pytest.mark.soak
 def test_both_ways_agree_on_sixteen_queens(monkeypatch):
-    listed = counts_by_square(16)
-    monkeypatch.setattr(squares, "LARGEST_LISTED", 15)
-    assert counts_by_square(16).tolist() == listed.tolist()
+    counted = counts_by_square(16)
+    monkeypatch.setattr(squares, "LARGEST_LISTED", 16)
+    assert counts_by_square(16).tolist() == counted.tolist()
 
 
 @pytest.mark.parametrize(
@@ -92,7 +105,7 @@ def test_counting_by_square_stops_at_the_time_limit():
         (1001, "rook", "limit of 1,000"),
         (Board(24, [(0, 0)]), "queen", "limit of 1 h"),
         (Board(1000, [(0, 0)]), "queen", "limit of 1 h"),
-        (Board(16, blocked=[(0, 0)]), "rook", "limit of 1 h"),
+        (Board(1000, blocked=[(i, i) for i in range(1000)]), "rook", "limit of 1 h"),
         (8, "king", "king"),
     ],
     ids=lambda value: getattr(value, "n", value),

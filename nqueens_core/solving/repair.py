@@ -1,0 +1,160 @@
+"""Completes a large board of queens by repair, after Sosič and Gu (1994).
+
+Each empty row gets a column of its own, so only diagonals can conflict. Nearly every row finds a safe square among the
+columns that are left. The few queens that do not are mended by swapping columns with others. That takes a few dozen
+steps a row, whatever the size. It can get stuck, which proves nothing about the board.
+"""
+
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from nqueens_core.board import Board
+from nqueens_core.compiled.compiler import Array, inlined, kernel, self_test
+from nqueens_core.position import Square
+from nqueens_core.solving.start import Deadline, open_lines
+
+STEPS_A_BURST = 1_000_000  # some milliseconds, after which an interrupt or a time limit is seen
+MOST_STEPS_A_ROW = 2_000  # on average. Past that, a board is too crowded for repair.
+# A blocked square or a given queen counts as this many attacks, so a swap escapes it even at the price of a few others.
+FIXED_ATTACK = 8
+
+
+class _Queens(NamedTuple):
+    n: int
+    rows: Array  # of the queens that may move
+    columns: Array
+    diagonals: Array  # [rising or falling, diagonal]: the queens on it
+    blocked: Array  # the columns of the blocked squares, in order of row and then of column
+    first_blocked: Array  # [row]: where its part of `blocked` starts
+    first_try: Array  # [queen]: a random number, from which its search for a column or a partner starts
+
+
+@inlined
+def _attacks(queens: _Queens, row: int, column: int) -> int:
+    """On a square where no queen stands."""
+    attacks = queens.diagonals[0, row + column] + queens.diagonals[1, queens.n + column - row]
+    first, end = queens.first_blocked[row], queens.first_blocked[row + 1]
+    if first < end:
+        place = first + np.searchsorted(queens.blocked[first:end], column)
+        attacks += FIXED_ATTACK * (place < end and queens.blocked[place] == column)
+    return int(attacks)
+
+
+@inlined
+def _add(queens: _Queens, i: int, change: int) -> None:
+    queens.diagonals[0, queens.rows[i] + queens.columns[i]] += change
+    queens.diagonals[1, queens.n + queens.columns[i] - queens.rows[i]] += change
+
+
+@inlined
+def _put_down(queens: _Queens, i: int) -> int:
+    """Returns the attacks that this adds to the board."""
+    attacks = _attacks(queens, queens.rows[i], queens.columns[i])
+    _add(queens, i, 1)
+    return attacks
+
+
+@inlined
+def _lift(queens: _Queens, i: int) -> int:
+    """Returns the attacks that this takes from the board."""
+    _add(queens, i, -1)
+    return _attacks(queens, queens.rows[i], queens.columns[i])
+
+
+@inlined
+def _swap(queens: _Queens, i: int, j: int) -> int:
+    """Swap two queens' columns, and return the change in the board's attacks."""
+    before = _lift(queens, i) + _lift(queens, j)
+    queens.columns[i], queens.columns[j] = queens.columns[j], queens.columns[i]
+    return _put_down(queens, i) + _put_down(queens, j) - before
+
+
+@kernel
+def _place_some(queens: _Queens, i: int) -> tuple[int, int]:
+    """From queen i on, give each a safe column that no earlier one has, if any is. Returns the next i and the steps."""
+    columns, steps = queens.columns, 0
+    while i < len(columns) and steps < STEPS_A_BURST:
+        j = i + queens.first_try[i] % (len(columns) - i)
+        for _ in range(len(columns) - i):
+            steps, j = steps + 1, j + 1 if j + 1 < len(columns) else i
+            if _attacks(queens, queens.rows[i], columns[j]) == 0:
+                break
+        columns[i], columns[j] = columns[j], columns[i]
+        _add(queens, i, 1)
+        i += 1
+    return i, steps
+
+
+@kernel
+def _mend_some(queens: _Queens, i: int) -> tuple[int, int, int, int]:
+    """From queen i on, give each that is attacked one swap that lessens the attacks, if any does.
+
+    Returns the next i, the steps, and the numbers of queens that were attacked and that were swapped.
+    """
+    m, steps, attacked, swapped = len(queens.rows), 0, 0, 0
+    while i < m and steps < STEPS_A_BURST:
+        _add(queens, i, -1)
+        if _put_down(queens, i):
+            attacked += 1
+            for tried in range(m):
+                steps, j = steps + 1, (queens.first_try[i] + tried) % m
+                if j != i:
+                    if _swap(queens, i, j) < 0:
+                        swapped += 1
+                        break
+                    _swap(queens, i, j)
+        i, steps = i + 1, steps + 1
+    return i, steps, attacked, swapped
+
+
+def _as_arrays(squares: tuple[Square, ...]) -> Array:
+    """Their rows and their columns."""
+    return np.fromiter(chain.from_iterable(squares), np.int64, 2 * len(squares)).reshape(-1, 2).T.copy()
+
+
+def _start(board: Board, seed: int) -> _Queens:
+    n, random = board.n, np.random.default_rng(seed)
+    rows, columns = (random.permutation(np.array(lines, np.int64)) for lines in open_lines(board))
+    diagonals = np.zeros((2, 2 * n), np.int32)
+    given_rows, given_columns = _as_arrays(board.squares)
+    diagonals[0, given_rows + given_columns] = diagonals[1, n + given_columns - given_rows] = FIXED_ATTACK
+    blocked_rows, blocked_columns = _as_arrays(board.blocked)
+    first_blocked = np.searchsorted(blocked_rows, np.arange(n + 1))
+    rows = rows[np.argsort(-np.diff(first_blocked)[rows], kind="stable")]  # those with the least choice go first
+    return _Queens(n, rows, columns, diagonals, blocked_columns, first_blocked, random.integers(n, size=len(rows)))
+
+
+def _repaired(board: Board, seed: int, deadline: Deadline) -> list[Square] | None:
+    queens = _start(board, seed)
+    m, i = len(queens.rows), 0
+    steps_left = MOST_STEPS_A_ROW * m
+    while i < m and steps_left > 0:
+        deadline.check()
+        i, steps = _place_some(queens, i)
+        steps_left -= steps
+    while steps_left > 0:
+        i = attacked = swapped = 0
+        while i < m and steps_left > 0:
+            deadline.check()
+            i, steps, more_attacked, more_swapped = _mend_some(queens, i)
+            steps_left, attacked, swapped = steps_left - steps, attacked + more_attacked, swapped + more_swapped
+        if i == m and not attacked:
+            order = np.argsort(queens.rows)
+            return list(zip(queens.rows[order].tolist(), queens.columns[order].tolist(), strict=True))
+        if not swapped:
+            break
+    return None
+
+
+@self_test("repair")
+def _prepare() -> bool:
+    tries = (_repaired(Board(100), seed, Deadline(None)) for seed in range(20))
+    return Board(100, next(filter(None, tries), [])).is_solution()
+
+
+def repair_queens(board: Board, seed: int, deadline: Deadline) -> list[Square] | None:
+    """The squares that complete a board with no conflict, or None if this try got stuck."""
+    _prepare()
+    return _repaired(board, seed, deadline)
