@@ -12,8 +12,10 @@ from nqueens_core.counting.registry import METHODS
 from nqueens_core.limits import PIECES
 
 
-def add_piece(parser: ArgumentParser) -> None:
-    parser.add_argument("--piece", type=str.lower, choices=PIECES, default="queen")
+def add_piece(parser: ArgumentParser, from_text: bool = False) -> None:
+    """With `from_text` it is `None` unless given, so that a board's text can decide."""
+    meaning = "default: the piece that the board draws, or else queen" if from_text else None
+    parser.add_argument("--piece", type=str.lower, choices=PIECES, default=None if from_text else "queen", help=meaning)
 
 
 def add_method(parser: ArgumentParser) -> None:

@@ -1,21 +1,22 @@
 """Reads boards as people and programs write them. docs/notations.md lists the notations.
 
-A text goes through five stages. Each refuses what it cannot account for, and a refusal costs only its own board.
+A text goes through six stages. Each refuses what it cannot account for, and a refusal costs only its own board.
 
-1. `lines` tells data from titles and comments, and takes off labels.
-2. `headers` obeys a table's header, and `sections` cuts the text at titles and labels.
-3. `cells` cuts a section's data into tables of cells.
-4. `choice` parts each table into boards, and has `grids` or `lists` read them.
-5. `reader`, which is the way in, holds each board against the text around it.
+1. `json_text` takes out any JSON. `json_boards` and `json_squares` find its boards, which go on from stage 4.
+2. `lines` tells data from titles and comments, and takes off labels.
+3. `headers` obeys a table's header, `sections` cuts the text at titles and labels, and `two_lists` joins some parts.
+4. `cells` cuts a section's data into tables of cells.
+5. `choice` parts each table into boards, and has `grids` or `lists` read them.
+6. `reader`, which is the way in, holds each board against the text around it.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from nqueens_core.errors import InputError
 from nqueens_core.limits import LARGEST_BOARD, checked_size
-from nqueens_core.position import Position
+from nqueens_core.position import Position, piece_drawn
 
 CHOICES = ("columns", "pairs", "grid")  # the notations that can be mistaken for each other
 MARKS = {"piece_mark": "piece", "empty_mark": "empty", "blocked_mark": "blocked"}
@@ -62,6 +63,7 @@ class Line(NamedTuple):
     body: str
     role: Literal["data", "record", "title", "comment"] = "data"  # a record is data below a header that is understood
     label: str = ""  # what stands before the body, such as `Solution 1:`
+    has_spare_digit: bool = False  # it is a title with a digit that is in no label, size or comment
 
     @property
     def text(self) -> str:
@@ -73,27 +75,59 @@ class Line(NamedTuple):
         return any(map(str.isalnum, self.body))
 
 
+class Section(NamedTuple):
+    titles: list[Line]
+    data: list[Line]
+
+
 @dataclass
 class Reading:
     position: Position
     notation: str
     line: int  # on which the board starts
-    piece: str = "queen"  # as it is drawn
+    piece_symbols: str = ""  # those with which a grid or a FEN draws its pieces
     label: str = ""
+
+
+@dataclass
+class Survey:
+    """What a text shows besides its boards. It is filled in as they are read."""
+
+    skipped_lines: set[int] = field(default_factory=set)  # that hold a digit
+    piece_symbols: set[str] = field(default_factory=set)
+
+    @property
+    def piece(self) -> str:
+        return piece_drawn(self.piece_symbols)
+
+    @property
+    def draws_rooks(self) -> bool:
+        """Whether or not it also draws queens."""
+        return "rook" in map(piece_drawn, self.piece_symbols)
 
 
 class Refusal(InputError):
     """Why a board cannot be read. It has a `number` if that is all that stands there, and so could be a caption."""
 
-    def __init__(self, line: int, cause: str, number: int | None = None) -> None:
+    def __init__(self, line: int, cause: str, number: int | None = None, label: str = "") -> None:
         super().__init__(f"line {line}: {cause}")
         self.line = line
         self.cause = cause
         self.number = number
-        self.label = ""
+        self.label = label
 
     def __reduce__(self) -> tuple[object, ...]:
         return Refusal, (self.line, self.cause)
+
+
+class BracketRefusal(Refusal):
+    """A bracket has no partner in its section. It may have one in a label, or in another section."""
+
+
+def if_cut_short(text: str) -> str:
+    """The end of a message, if the text opens more brackets than it closes."""
+    lacks_a_bracket = any(text.count(opening) > text.count(closing) for opening, closing in ("[]", "()", "{}"))
+    return "; the text may be cut short" if lacks_a_bracket else ""
 
 
 def any_of(*patterns: str) -> re.Pattern[str]:

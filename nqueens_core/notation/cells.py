@@ -6,12 +6,12 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from nqueens_core.limits import MOST_ENTRIES
-from nqueens_core.notation import Line, Refusal, any_of, check_limit
+from nqueens_core.notation import BracketRefusal, Line, Refusal, any_of, check_limit
+from nqueens_core.notation.words import speaks_of_blocks
 
 BLANK = " "  # the symbol of a blank cell
 EMPTY_ROW = {"-1", ".", "_", "-", "?", "*", "none", "null", "nan", ""}  # in a list of columns
 SQUARE = re.compile(r"([a-z]{1,5})([0-9]{1,12})\.?")  # b4
-BLOCKING = any_of(r"(?<!un)block", "forbid", "exclud", "obstacle", r"(?<![a-z])(?:hole|wall)s?\b")  # `isBlocked`
 _SPELLED = {"": BLANK, "nan": BLANK, "none": BLANK, "null": BLANK, "true": "1", "false": "0"}
 _ATOM = re.compile(r"\b([a-z][\w.]{0,40}+)\([^(),]*,[^(),]*\)")  # queen(1,2)
 _CALL = re.compile(r"\b[a-z][\w.]{0,40}+(?:\((\[[^\[\]]*\])[\s,]*\)|(?=[\[({]))")  # `array([1, 0])`, or the q of `q(`
@@ -22,7 +22,7 @@ _TOKEN = any_of(
     r"(?P<bracket>[\])}]|[\[({][^\[\](){}]*)",  # its last one, or one that has no partner
     r"[^\[\](){}\n]+|\n",
 )
-_CSV = re.compile(r"[,;\t]\S")  # `1,3`, but not `1, 3`
+_CSV = re.compile(r"[^\[]*?[,;\t]\S")  # `1,3`, but not `1, 3` or `[1,3]`
 _FLOAT = re.compile(r"-?\d{1,12}(?=[.e])(?:\.\d*)?(?:e\+0\d)?")  # 1., 1.0 or 1.2e+01
 _DECIMAL_COMMAS = re.compile(r"(?:[^,]*+,0+ *(?=[;\t]|$)){2,}+[^,]*")  # 1,0;0,0
 _BLANK_CELL = re.compile(r"(?:^|[,;|\t])[ \n\"']*+(?:[,;|\t]|$)")  # as in `1,,0`
@@ -31,6 +31,7 @@ _BORDER = any_of(r"(?=.*[+|:])(?=.*(?:--|==|-\+-))[-=+|:\s]+", r"(?=.*[─━═
 _RULE = any_of(r"#*([-=_*~+#$%])(?: *\1){2,}[\s,;]*", r"[#$%] ?(?:\w\w?|\d+)[\s,;]*")  # `-----` or `# 1`
 _PUNCTUATION = ",;. \t\n\"'"  # which may stand between brackets
 _TO_SPACES = str.maketrans(",;|\"'", "     ")
+_BRACKETS_TO_SPACES = str.maketrans("[](){}:=", "        ")
 _ROW_BREAKS = [
     re.compile(";"),  # 0 1; 1 3
     re.compile(r"(?<![\"'].)[\"'],\s*[\"']"),  # "0,1", "1,3"
@@ -69,6 +70,16 @@ def split(text: str) -> list[str]:
     floats = filter(_FLOAT.fullmatch, set(cells)) if "." in text or "e+" in text else ()
     whole = {cell: str(int(float(cell))) for cell in floats if float(cell).is_integer()}
     return [whole.get(cell, cell) for cell in cells] if whole else cells
+
+
+def cells_without_brackets(text: str) -> list[str]:
+    """All the words and numbers, whatever parts them. `q = array([1, 0])` has q, 1 and 0."""
+    return split(_CALL.sub(r"\1", text.lower()).translate(_BRACKETS_TO_SPACES).translate(_TO_SPACES))
+
+
+def is_rule(text: str) -> bool:
+    """Could it be a rule, a border or a heading such as `# 1`?"""
+    return bool(_RULE.fullmatch(text.strip()) or _BORDER.fullmatch(text))
 
 
 def has_row_shape(text: str) -> bool:
@@ -115,10 +126,10 @@ def tables(lines: list[Line]) -> Iterator[Table | Refusal]:
     words = len(text.translate(_TO_SPACES).split(maxsplit=MOST_ENTRIES))  # to refuse a huge text before it is cut up
     check_limit(lines[0].number, max(words, *map(text.count, ",;|\t[({])}")), MOST_ENTRIES, "cells")
     atoms = sorted(set(_ATOM.findall(text)))
-    if len(atoms) > 1 or any(map(BLOCKING.search, atoms)):
+    if len(atoms) > 1 or any(map(speaks_of_blocks, atoms)):
         raise Refusal(lines[0].number, f"not all of {atoms[:3]} may be pieces; leave only those that are")
     rules = {line.number for line in lines if _RULE.fullmatch(line.body.strip())}
-    table = Table([], False, bool(_CSV.search(text)), bool(atoms), rules)
+    table = Table([], False, bool(_CSV.match(text)), bool(atoms), rules)
     closers: list[str] = []  # for each bracket that is open
     index = 0
     for token in _TOKEN.finditer(_CALL.sub(r"\1", text)):
@@ -132,11 +143,11 @@ def tables(lines: list[Line]) -> Iterator[Table | Refusal]:
             if token["open"]:
                 closers.append(_CLOSING[part])
             elif not closers or closers.pop() != part:
-                yield Refusal(line.number, f"{part[0]!r} has no partner; is the text cut short?")
+                yield BracketRefusal(line.number, f"{part[0]!r} has no partner")
         elif part.strip(_PUNCTUATION) or (part == line.body and part.strip(" ") and not closers):  # as is `....`
             table.rows.extend(_rows_in(line.number, part))
     if closers:
-        raise Refusal(lines[-1].number, "a bracket is never closed; is the text cut short?")
+        raise BracketRefusal(lines[-1].number, "a bracket is never closed")
     yield table
 
 

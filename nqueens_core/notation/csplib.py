@@ -1,9 +1,9 @@
-"""Parameter files of CSPLib's problems 079 and 080. They name what they hold, so they skip stages 2 to 4."""
+"""Parameter files of CSPLib's problems 079 and 080. They name what they hold, so they skip stages 3 to 5."""
 
 import re
 
 from nqueens_core.limits import LARGEST_BOARD, MOST_SQUARES
-from nqueens_core.notation import Hints, Line, Reading, Refusal, any_of, check_limit, quoted
+from nqueens_core.notation import Hints, Line, Reading, Refusal, Survey, any_of, check_limit, if_cut_short, quoted
 from nqueens_core.notation.lines import sorted_lines, stated_size
 from nqueens_core.position import Position, Square
 
@@ -27,16 +27,18 @@ def _statements(code: list[Line]) -> dict[str, str]:
     for match in _STATEMENT.finditer(text):
         name = (match["number"] or match["list"] or "").lower()
         if not name or name in statements:
-            cause = f"sets {name} again" if name else "is cut short, or sets none of n, numdiags, init, blocks, diags"
+            unknown = "does not set n or numdiags to a number, nor init, blocks or diags to a list of pairs"
+            cause = f"sets {name} again" if name else unknown + if_cut_short(text)
             raise Refusal(code[text.count("\n", 0, match.start())].number, f"{quoted(match[0])} {cause}")
         statements[name] = match["value"] or match[0]
     return statements
 
 
-def read(text: str, hints: Hints) -> Reading:
+def read(text: str, hints: Hints, survey: Survey) -> Reading:
     lines = list(sorted_lines(text, hints))
     code = [line for line in lines if SIGN.match(line.text) or (line.role == "data" and _CODE.match(line.text))]
     first = code[0].number
+    survey.skipped_lines |= {line.number for line in lines if line.has_spare_digit} - {line.number for line in code}
     statements = _statements(code)
     stated = [stated_size(line.text) for line in lines if line.role == "title"]  # `n = 8` is a title
     sizes = {int(size) for size in (hints.n, statements.get("n"), *stated) if size is not None}

@@ -7,7 +7,7 @@ from statistics import mode
 from nqueens_core.limits import LARGEST_GRID
 from nqueens_core.notation import MARKS, Hints, Reading, Refusal, check_limit, quoted
 from nqueens_core.notation.cells import BLANK, Row, has_index, is_header, number, symbols_of
-from nqueens_core.position import BLOCKED, Position, Square, piece_drawn
+from nqueens_core.position import BLOCKED, Position, Square
 
 _EMPTY = set("._-·0")
 _DIGITS = set("23456789")  # those of a list of columns, but not of a matrix
@@ -154,4 +154,4 @@ def read(rows: list[Row], hints: Hints) -> Reading:
                 squares[meanings[symbol]].append((row, column))
     notation = "matrix" if all(map(str.isdecimal, grid)) else "grid"
     position = Position(len(grid), squares["piece"], squares["blocked"])
-    return Reading(position, notation, line, piece_drawn("".join(grid)))
+    return Reading(position, notation, line, "".join({grid[row][column] for row, column in position.squares}))

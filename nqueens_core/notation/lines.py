@@ -5,6 +5,7 @@ A title has words and no sign of a piece. Any other line goes on as data, to be 
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from nqueens_core.notation import Hints, Line, any_of
 from nqueens_core.notation.cells import EMPTY_ROW, has_row_shape, is_permutation
@@ -19,7 +20,7 @@ _REWRITES = {  # what programs print, and a plainer form that means the same
     any_of(r"dtype[=:] ?[\w.'<]+", r"(?<=\()1\.\.\d+,"): "",  # NumPy's `dtype=int32` and MiniZinc's `1..8,`
     any_of(r"np\.u?int\d+\((\d+)\)"): r"\1",  # np.int64(3)
     any_of(r"<(\d+, ?\d+)>"): r"(\1)",  # <0,1>
-    any_of(r"(?:\{?[\"'])?\brow\W{1,4}(\d+)\W{1,5}col(?:umn)?\W{1,4}(\d+)\}?"): r"(\1,\2)",  # row 0, column 1
+    any_of(r"\brow\W{1,4}(\d+)\W{1,5}col(?:umn)?\W{1,4}(\d+)"): r"(\1,\2)",  # row 0, column 1
     any_of("[│┃║]"): "|",
 }
 _BULLET = re.compile(r"\s*[-*+•] +")
@@ -30,13 +31,13 @@ _LABEL = any_of(
     r"[\s*]*(?:(?:solution|answer|board) #?|#+ (?![01]\b))\d+[\s*.]*$",  # `Solution 2` or `## 2`, alone on its line
     r"(?=[^:=]*[^\W\d_])(?:[^:=#$%]|# ?\d)++(?:=|:\*\*|(?<!\d):|:(?!\d))",  # `Board #1:`, `**Ada:**` or `q =`; not 9:30
 )
-# 0-1, 0 -> 1, 0=1 or "0": 1. The mark is any but those that part cells, or stand for an empty row.
-_PAIR = re.compile(r""""?\b(\d+)"?(?:-| - | *(?:[-=]+>|[^-\w\s.,;|#?*"'()\[\]{}]) *)(\d+)""")
+# 0-1, 0 -> 1, 0=1 or 0: 1. The mark is any but those that part cells, or stand for an empty row.
+_PAIR = re.compile(r"""\b(\d+)(?:-| - | *(?:[-=]+>|[^-\w\s.,;|#?*"'()\[\]{}]) *)(\d+)""")
 _NO_PAIR = re.compile(r"2/2|\d+: \d{4,}|[^,;]* - [^,;]*")  # a FEN, `1: 2413`, or empty rows as in `0 - 2 1 - 3`
 _COMMENT_SIGN = re.compile(r"(?<!\S)(?:#++|[$%])(?!\d| \d+[.:)] )")  # unlike those of `#2` and `# 2: `
 _COMMENT_IN_WORDS = re.compile(rf"{_COMMENT_SIGN.pattern}[^#$%]*?[^\W\d_]{{2}}")  # the `# mine` of `. # Q # mine`
 _SIZE = any_of(
-    r"\b(?:(?:n|size)[\"']?\s*[=:]\s*|size )(\d{1,9})\b",  # n = 8, or size 8
+    r"\b(?:(?:n|size)\s*[=:]\s*|size )(\d{1,9})\b",  # n = 8, or size 8
     r"\b(\d{1,9})(?:\s*(?:x|\u00d7|by)\s*\2\b|-queen|-rook)",  # 8x8, or 8-queens
 )
 _DATE = any_of(r"\b\d{4}-\d\d-\d\d", r"\b\d\d?/\d\d?/\d{4}", r"\b\d\d?:\d\d:\d\d\b")  # 2026-12-31, 1/2/2026 or 9:03:18
@@ -109,7 +110,7 @@ def _before_comment(text: str) -> str:
     return _COMMENT_IN_WORDS.split(text, 1)[0] if before.strip() and has_row_shape(before) else before
 
 
-def _is_title(label: str, body: str) -> bool:
+def is_title(label: str, body: str) -> bool:
     symbols = body.lower().replace(" ", "")
     if any(map(str.isalpha, label)) and _ONE_VALUE.fullmatch(body.strip()):  # `Total: 92` is a title
         is_list = len(symbols) > 3 and is_permutation(list(symbols))  # `Ada: 2413` is not
@@ -129,10 +130,11 @@ def _sorted_line(number: int, text: str, is_bulleted: bool) -> Line:
     body = _before_comment(rest)
     if not (label + body).strip(" "):
         return Line(number, text, "comment")
-    if not _is_title(label, body):
+    if not is_title(label, body):
         return Line(number, with_atoms(body), "data", label)
     may_hide_a_board = WHOLE_BOARD.search(masked(rest))
-    return Line(number, rest if may_hide_a_board else body, "title", label)
+    spare = _SIZE.sub("", "".join(filterfalse(str.isdecimal, label)) + body)
+    return Line(number, rest if may_hide_a_board else body, "title", label, any(map(str.isdecimal, spare)))
 
 
 def sorted_lines(text: str, hints: Hints) -> Iterator[Line]:

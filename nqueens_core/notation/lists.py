@@ -7,7 +7,7 @@ from string import ascii_lowercase
 from nqueens_core.limits import MOST_SQUARES
 from nqueens_core.notation import SKIP_ADVICE, Hints, Reading, Refusal, check_limit, quoted
 from nqueens_core.notation.cells import EMPTY_ROW, SQUARE, Row, number
-from nqueens_core.position import Position, Square, piece_drawn
+from nqueens_core.position import Position, Square
 
 FEN = re.compile(r"[a-z]*[0-9qr][a-z0-9]*/|[qr1] [wb]$")  # how one starts: `1q2/`, or `q w` on a 1x1 board
 _RANK = re.compile(r"(?:[qr]|[1-9][0-9]{0,11}+(?![0-9]))++")  # 1q2
@@ -121,4 +121,4 @@ def read_fen(row: Row) -> Reading:
         if width != n + 1:
             raise Refusal(line, f"the FEN has {n} ranks, but {quoted(rank)} is not {n} squares wide")
         squares += [(index, column - 1) for column in columns]
-    return Reading(Position(n, squares), "FEN", line, piece_drawn(placement))
+    return Reading(Position(n, squares), "FEN", line, "".join(letter for letter in "qr" if letter in placement))

@@ -3,60 +3,92 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice, tee, zip_longest
+from itertools import chain, filterfalse, groupby, islice, tee, zip_longest
 
 from nqueens_core import published
 from nqueens_core.errors import InputError
 from nqueens_core.limits import LARGEST_BOARD, MOST_ENTRIES
-from nqueens_core.notation import SKIP_ADVICE, Hints, Line, Reading, Refusal, any_of, check_limit, csplib, quoted
-from nqueens_core.notation.cells import BLOCKING
+from nqueens_core.notation import (
+    SKIP_ADVICE,
+    BracketRefusal,
+    Hints,
+    Line,
+    Reading,
+    Refusal,
+    Section,
+    Survey,
+    any_of,
+    check_limit,
+    csplib,
+    if_cut_short,
+    json_text,
+    quoted,
+)
 from nqueens_core.notation.choice import SAMPLE, read_lines
 from nqueens_core.notation.headers import puts_in_doubt
+from nqueens_core.notation.json_boards import finds_in
+from nqueens_core.notation.json_squares import Find
 from nqueens_core.notation.lines import WHOLE_BOARD, masked, stated_size
-from nqueens_core.notation.lists import square_named
-from nqueens_core.notation.sections import TALLY, Section, kind_of, sections_of
+from nqueens_core.notation.lists import is_digits, square_named
+from nqueens_core.notation.sections import TALLY, kind_of, sections_of
+from nqueens_core.notation.words import speaks_of_blocks
 
 _SQUARE = re.compile(r"\b[a-z]{1,3}\d+\b(?![.:=][\d\s]|:$)")  # b4, but not `v1.2` or the label `s1:`
 _LABELLED_DIGITS = re.compile(r"[:=]\s*\d{4,10}\W*$")  # `Bob: 2414`
-_DIGITS = re.compile(r"(?<![\w.])(?![01]+\b|20[0-2]\d\b)\d{4,10}\b(?!\.\d)")  # 2413, but no matrix's row and no year
+_DIGITS = re.compile(r"(?<!\d)(?<!\d[.,])\d++(?!\.\d)")  # 2413, but not the end of 0.2413 or 14,200
 # A grid with a row missing is no grid. These notations would just lose a piece, so less is enough for doubt.
 _STRAY_PIECE = {
     "pairs": any_of(
-        BLOCKING.pattern,
         r"(?:queen|rook|piece|square|\bat\b).*\d[-\s,;]+\d",  # Queen at 12,200
         r"\brow\W+\d",  # row 3
         r"\d\"?[,;\t]+\"?(?!col|row)[a-z]",  # 12,200,seen
     ),
-    "squares": BLOCKING,
     "columns, one a line": any_of(r"^\d+\s", r"[:=]\s*\d+$", r"^\W*row\W*$"),  # `3 moved`, `Queens: 3` or a header
 }
 
 
-def read_all(text: str, hints: Hints) -> Iterator[Reading | Refusal]:
+def read_all(text: str, hints: Hints, survey: Survey) -> Iterator[Reading | Refusal]:
     """For each board, its reading or why it has none. A fault of the whole text is raised."""
     if not isinstance(text, str):
         raise InputError(f"a board is read from text, not from {type(text).__name__}")
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     check_limit(1, text.count("\n"), MOST_ENTRIES, "lines")
     if csplib.SIGN.search(text):
-        return iter([csplib.read(text, hints)])
-    return _without_repeats(_Reader(sections_of(text, hints), hints).read())
+        return iter([csplib.read(text, hints, survey)])
+    text, json_values = json_text.taken_out(text)
+    entries = _Reader(sections_of(text, hints), hints, survey, json_values).read()
+    return _without_repeats(_with_brackets_explained(entries, if_cut_short(text)), survey)
 
 
-def read_or_raise(text: str, hints: Hints) -> Iterator[Reading]:
+def read_or_raise(text: str, hints: Hints, survey: Survey | None = None) -> Iterator[Reading]:
     """Each board, up to the first that cannot be read."""
-    for entry in read_all(text, hints):
+    for entry in read_all(text, hints, survey or Survey()):
         if isinstance(entry, Refusal):
             raise entry
         yield entry
 
 
-def read_one(text: str, hints: Hints) -> Reading:
-    readings = list(islice(read_or_raise(text, hints), 2))
+def read_one(text: str, hints: Hints, survey: Survey | None = None) -> Reading:
+    readings = list(islice(read_or_raise(text, hints, survey), 2))
     if len(readings) > 1:
         advice = "give only one" if hints.as_flags else "Board.parse_all reads several"
         raise Refusal(readings[1].line, f"a second board starts here; {advice}")
     return readings[0]
+
+
+def _with_brackets_explained(entries: Iterator[Reading | Refusal], cut_short: str) -> Iterator[Reading | Refusal]:
+    """Only the whole text shows whether a bracket is really missing."""
+    for entry in entries:
+        if isinstance(entry, BracketRefusal):
+            unclear = "a bracket here is not that of a list, or of a list of lists; leave only the board"
+            entry = Refusal(entry.line, entry.cause + cut_short if cut_short else unclear, label=entry.label)
+        yield entry
+
+
+def _lengths_in_digits(sections: list[Section], hints: Hints) -> set[int]:
+    """The length of each board that is written as one number. Two symbols alone, as in 0100, are the row of a grid."""
+    bodies = ((line.body.strip(" \t,;\"'"), len(data)) for _, data in sections for line in data)
+    return {len(body) for body, rows in bodies if is_digits([body], rows, hints) and len(set(body)) > 2}
 
 
 def _doubt_of_title(title: str, boards: list[Reading], digits: set[int]) -> str | None:
@@ -64,13 +96,14 @@ def _doubt_of_title(title: str, boards: list[Reading], digits: set[int]) -> str 
     text = masked(title).strip().lower()
     if WHOLE_BOARD.search(text):
         return "could be a board or a comment"
-    has_digits = _LABELLED_DIGITS.search(text) or digits.intersection(map(len, _DIGITS.findall(text)))
-    if has_digits and not TALLY.search(text):
+    is_tally = TALLY.search(text)
+    if digits.intersection(map(len, _DIGITS.findall(text))) or (_LABELLED_DIGITS.search(text) and not is_tally):
         return "could be a board or a count"
     for board in boards:  # a word such as M1 is a square only beside a board that has that square
         has_square = any(square_named(word, board.position.n) for word in _SQUARE.findall(text))
         stray = _STRAY_PIECE.get(board.notation)
-        if has_square or (stray and stray.search(text) and not TALLY.search(text)):
+        could_block = board.notation in ("pairs", "squares") and speaks_of_blocks(title)
+        if has_square or (not is_tally and (could_block or (stray and stray.search(text)))):
             return "could be part of the board"
     return None
 
@@ -79,16 +112,23 @@ def _no_board(title: Line) -> Refusal:
     return Refusal(title.number, f"{quoted(title.text)} has no board")
 
 
+def _no_blocks(label: str) -> str:
+    return f"{quoted(label.strip(' :='))}: only a grid or a CSPLib file carries blocked squares"
+
+
 class _Reader:
-    def __init__(self, sections: list[Section], hints: Hints) -> None:
+    def __init__(
+        self, sections: list[Section], hints: Hints, survey: Survey, json_values: dict[int, list[json_text.Value]]
+    ) -> None:
         self.sections = sections
+        self.survey = survey
+        self.json_values = json_values  # by the line that stands in for them
         self.given = hints
         self.hints = hints  # with the size that a title gives
         self.size: Line | None = None  # the last title to give one
         self.board: Reading | None = None  # the last to be read
         self.has_several = sum(any(line.has_content for line in data) for _, data in sections[:3]) > 1
-        bodies = (line.body.strip() for _, data in sections for line in data)
-        self.digits = {len(body) for body in bodies if _DIGITS.fullmatch(body)}
+        self.digits = _lengths_in_digits(sections, hints)
 
     def read(self) -> Iterator[Reading | Refusal]:
         entry = None
@@ -107,12 +147,16 @@ class _Reader:
         labels = [Line(line.number, line.label.strip()) for line in section.data if line.label]
         titles = section.titles + labels[:1]
         self._take_size(titles)
-        entries = read_lines(section.data, self.hints) if section.data else iter(())
+        entries = self._read_data(section.data)
         first = next(entries, None)
         neighbors = [board for board in (self.board, first) if isinstance(board, Reading)]
-        for title in titles:
+        is_table = labels and section.data[0].role == "record"  # whose header says that a label holds no board
+        for title in section.titles if is_table else titles:
             if doubt := _doubt_of_title(title.text, neighbors, self.digits):
                 yield Refusal(title.number, f"{quoted(title.text)} {doubt}; {SKIP_ADVICE}")
+                titles = [other for other in titles if other is not title]  # it is not the next board's name
+            elif title.has_spare_digit:
+                self.survey.skipped_lines.add(title.number)
         if not first and labels:
             first = _no_board(labels[0])
         if not first:
@@ -121,10 +165,26 @@ class _Reader:
         for entry in chain([first], entries):
             if isinstance(entry, Reading):
                 self.board = entry
+                self.survey.piece_symbols.update(entry.piece_symbols)
                 entry = self._wrong_size(entry) or self._fault(entry, section, titles) or entry
-            entry.label = name
+            entry.label = entry.label or name
             name = ""  # it is that of the first board only
             yield entry
+
+    def _read_data(self, data: list[Line]) -> Iterator[Reading | Refusal]:
+        for is_json, run in groupby(data, lambda line: line.number in self.json_values):
+            lines = list(run)
+            yield from self._read_json(lines) if is_json else read_lines(lines, self.hints)
+
+    def _read_json(self, stand_ins: list[Line]) -> Iterator[Reading | Refusal]:
+        for line in stand_ins:
+            if line.body.strip(" \t,;") != json_text.STAND_IN:
+                yield Refusal(line.number, "the JSON that starts here has other text beside it; leave only the JSON")
+                return
+        finds, note_lines = finds_in([value for line in stand_ins for value in self.json_values[line.number]])
+        self.survey.skipped_lines |= note_lines
+        for find in finds:
+            yield from _read_find(find, self.hints, self.survey, is_alone=len(finds) == 1)
 
     def _take_size(self, titles: list[Line]) -> None:
         for title in titles:
@@ -156,8 +216,8 @@ class _Reader:
         if n <= 1 and hints.n is None and (titles or len(self.sections) > 1):
             advice = f"if it is {n}x{n}, give {hints.option('n', n)}"
             return Refusal(board.line, f"this could be a count, or no board; {advice}")
-        if BLOCKING.search(first.label):
-            return Refusal(board.line, f"{quoted(first.label)}: only a grid or a CSPLib file carries blocked squares")
+        if speaks_of_blocks(first.label, could_be_one_name=board.notation == "columns" or first.role == "record"):
+            return Refusal(board.line, _no_blocks(first.label))
         if board.notation in ("pairs", "squares") and len(set(squares)) < len(squares):
             return Refusal(board.line, "a square is listed twice; if these are several boards, put a title above each")
         has_raw_data = any(line.role == "data" and line.has_content for line in section.data[:SAMPLE])
@@ -168,6 +228,32 @@ class _Reader:
                 )
                 return Refusal(title.number, f"the header {quoted(title.text)} is not understood; {advice}")
         return None
+
+
+def _read_find(find: Find, hints: Hints, survey: Survey, is_alone: bool) -> Iterator[Reading | Refusal]:
+    """Reads lines that came from JSON. They are numbered afresh meanwhile, so that no gap in the file parts a board."""
+    start = find.lines[0].number
+    # The keys are checked as a label is, since they may speak of blocked squares or put the column first.
+    # With a label, a lone 0 or 1 among other boards is not taken for a 1x1 board.
+    keys = "".join(f"{key}: " for key in find.keys or ([] if is_alone else ["board"]))
+    keys = "".join(filterfalse(str.isdecimal, keys))
+    if speaks_of_blocks(keys, could_be_one_name=True):
+        find.fault = _no_blocks(keys)
+    elif find.size is not None and hints.n not in (None, find.size):
+        find.fault = f"n is given as both {find.size} and {hints.n}"
+    if find.fault:
+        yield Refusal(start, find.fault, label=find.label)
+        return
+    hints = replace(hints, n=hints.n if find.size is None else find.size)
+    if find.are_squares:
+        hints = replace(hints, notation="pairs")
+    lines = [Line(place, line.body, label="" if place else keys) for place, line in enumerate(find.lines)]
+    for entry in _Reader([Section([], lines)], hints, survey, {}).read():
+        line = find.lines[min(entry.line, len(lines) - 1)].number
+        if isinstance(entry, Reading):
+            yield replace(entry, line=line, label=find.label)
+        else:
+            yield Refusal(line, entry.cause.removesuffix(f"; {SKIP_ADVICE}"), label=find.label)
 
 
 def _show_one_board(first: Reading, second: Reading) -> bool:
@@ -189,7 +275,7 @@ def _is_caption(entry: Refusal, above: Reading | None, below: Reading | Refusal 
     return entry.number in (size_below, published.QUEENS.values.get(size_above)) or entry.number == count > 0
 
 
-def _without_repeats(entries: Iterator[Reading | Refusal]) -> Iterator[Reading | Refusal]:
+def _without_repeats(entries: Iterator[Reading | Refusal], survey: Survey) -> Iterator[Reading | Refusal]:
     """Drops what only repeats the boards: a caption, or a second view of a board."""
     last = None  # the last board
     has_both_views = False
@@ -197,6 +283,8 @@ def _without_repeats(entries: Iterator[Reading | Refusal]) -> Iterator[Reading |
     entries, followers = tee(entries)
     for entry, following in zip_longest(entries, islice(followers, 1, None)):
         if isinstance(entry, Refusal) and _is_caption(entry, last, following, count):
+            if not isinstance(following, Reading) or entry.number != following.position.n:  # a count, and no size
+                survey.skipped_lines.add(entry.line)
             count = 0
             continue
         if isinstance(entry, Reading):

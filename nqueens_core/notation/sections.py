@@ -2,12 +2,12 @@
 
 import re
 from itertools import pairwise
-from typing import NamedTuple
 
-from nqueens_core.notation import Hints, Line, any_of
+from nqueens_core.notation import Hints, Line, Section, any_of, two_lists
 from nqueens_core.notation.cells import has_row_shape
-from nqueens_core.notation.headers import with_records, words_of
+from nqueens_core.notation.headers import with_records
 from nqueens_core.notation.lines import sorted_lines, stated_size
+from nqueens_core.notation.words import words_of
 
 TALLY = any_of(r"\b(?:total|count|solutions|in all|nodes|steps|time|seconds|date|year)\b")  # `Nodes: 15720`
 _SUBJECT = any_of(  # what a label may say of the text after it. Any other label is a name or a number.
@@ -16,12 +16,6 @@ _SUBJECT = any_of(  # what a label may say of the text after it. Any other label
     r"\b(?:fen|list|vector|array|matrix|grid|found|size|^n$)\b",
 )
 _ONE_PIECE = any_of(r"\W*[a-z]{1,3}\d+\W*", r"\W*(?:q\()?\d+\W+\d+\W*")  # b4 or (0, 1)
-_JSON_OBJECT = re.compile(r"(?m)^ *\{(\s*[\"'][a-zA-Z][^{}]*)\}")  # {"q": [1, 0]}, whose keys serve as labels
-
-
-class Section(NamedTuple):
-    titles: list[Line]
-    data: list[Line]
 
 
 def kind_of(label: str) -> str:
@@ -57,7 +51,6 @@ def _goes_on(above: Line, line: Line) -> bool:
 
 
 def sections_of(text: str, hints: Hints) -> list[Section]:
-    text = _JSON_OBJECT.sub(r"\1", text)
     lines = list(with_records(sorted_lines(text, hints)))
     kinds = _kinds_of_boards(lines)
     sections = [Section([], [])]
@@ -73,4 +66,4 @@ def sections_of(text: str, hints: Hints) -> list[Section]:
             sections.append(Section([], [line]))
         else:
             data.append(line)
-    return sections
+    return two_lists.joined(sections)

@@ -58,6 +58,15 @@ NOTATIONS = [
     str([{"row": row, "col": column} for row, column in FOUR.squares]),
     "\n".join(f"row {row}, column {column}" for row, column in FOUR.squares),
     "Ada Byron:\n0 1\n1 3\n2 0\n3 2",
+    # Two lists
+    *("row = [1,2,3,4];\ncol = [2,4,1,3];", "columns: 2 1 3 0\nrows: 3 0 1 2", "row,0,1,2,3\ncol,1,3,0,2"),
+    *("col = [2,4,1,3]; row = [1,2,3,4];", "col = [2,4,1,3]\nn = 4\nrow = [1,2,3,4]", "Rows\n0 1 2 3\nCols\n1 3 0 2"),
+    *("row = np.array([1, 2,\n 3, 4])\n# c\ncol = np.array([2, 4, 1, 3])", "Row 1: 0 1 2 3\nCol 1: 1 3 0 2"),
+    *(
+        "| row | 0 | 1 | 2 | 3 |\n|---|---|---|---|---|\n| col | 1 | 3 | 0 | 2 |",
+        "{'row': (0,1,2,3), 'col': (1,3,0,2)}",
+    ),
+    *(f"rows: {FOUR.rows()}\ncolumns: [1, 3, 0, 2]", "rows:\n0100\n0001\n1000\n0010\ncolumns: [1, 3, 0, 2]"),
     # Lists inside other things
     *("Qs = [2, 4, 1, 3] ;", "[2] [4] [1] [3]", "1. b4 d3 a2 c1", "1. Solution: 1 3 0 2"),
     *("q = [2, 4, 1, 3];\n----------\n==========", "q = array1d(1..4, [2, 4, 1, 3]);", "Solution 1: 1 3 0 2"),
@@ -86,6 +95,7 @@ NOTATIONS = [
     ),
     GRID.replace("Q", "👑").replace(".", "⬜\ufe0f"),
 ]
+TITLES_WITH_FOUR_DIGITS = ["Bob 2013", "Bob 1111", "Bob 0100", "Year 2026", "Bob 2414 in 9 steps", "Roberta2414"]
 HABITS = [
     str,
     str.lower,
@@ -99,7 +109,7 @@ HABITS = [
     lambda text: f"{text}  # from the book",
     lambda text: f"#\n####\n# queens\n####\nResults\n=======\n{text}\n-----\nFound 14,200 solutions in 0.5 s",
     lambda text: f"Unblocked search, tested on M1\n{text}",
-    lambda text: f"Thu Dec 31 09:03:18 UTC 2026\n{text}\nTotal: 2",
+    lambda text: f"Thu 2026-12-31 09:03:18 UTC\n{text}\nTotal: 2",
 ]
 
 
@@ -234,6 +244,17 @@ def test_text_that_is_easily_misread_gives_its_board(text, options, board):
         ("row,col\n0,1,1\n1,2,1", None, "line 1: the header .* is not understood"),
         ("row,col,value\n0,0,0\n0,1,1", 2, "line 2: .* may be a square with no piece"),
         ('row,col,note\n0,1,"moved\ntwice"\n1,3,seen', 4, "line 2: a note in quotes runs on"),
+        # Two lists are one board, or none.
+        ("row = [1,2,3,4]\ncol = [2,4,1]", None, "differ in length: 4 and 3"),
+        ("col = [2,4,1,3]\nrow = [1,2,3]", None, "differ in length: 3 and 4"),
+        ("row = [0,1,2,3]\ncol = [1,3,0,2", None, "line 2: .* cut short"),
+        ("blocked_row = [0,1,2,3]\nblocked_col = [1,3,0,2]", None, "only a grid or a CSPLib file"),
+        # Words that are also surnames
+        ("holes = [1, 3, 0, 2]", None, "only a grid or a CSPLib file"),
+        ("stone walls: (0,1) (2,2)", 4, "could be part of the board"),
+        ("Wall at\n(0,1) (2,2)", 4, "could be part of the board"),
+        ("Wall: b4 d3", 4, "could be part of the board"),
+        ("row,col,note\n0,1,seen\n1,3,wall", 4, "line 3: .* may be a square with no piece"),
         # A number that repeats nothing is no caption.
         ("5\n1 3 0 2", None, "line 1: '5' is no board, nor the size"),
         ("1 3 0 2\n7", None, "line 2: '7' is no board, nor the size"),
@@ -243,6 +264,8 @@ def test_text_that_is_easily_misread_gives_its_board(text, options, board):
         ("2\n4\n3\n0\n#N/A", None, "line 5: .*#n/a"),
         ("```1 3 0 0```\n1 3 0 2", None, "line 2: a second board"),
         ("1302\nBob 2414", None, "line 2: 'Bob 2414' could be a board or a count"),
+        *((f"2413\n{title}", None, "line 2: .* could be a board or a count") for title in TITLES_WITH_FOUR_DIGITS),
+        ("2013,\nBob 2414", None, "line 2: 'Bob 2414' could be a board or a count"),
         ("Bob: 2414 (unsure)\n1302", None, "line 1: .* could be a board or a count"),
         ("\t\tQ\t\n\tQ\tQ", None, "write . in each empty square"),
         ("Try 0-1, 1-3\n1 3 0 2", None, "line 1"),
@@ -256,7 +279,7 @@ def test_text_that_is_easily_misread_gives_its_board(text, options, board):
         ("It is [1, 3, 0, 2].", None, "'it is' .* leave only the board"),
         ("(1, 3, 0, 2) is a solution", None, "'is a solution' .* leave only the board"),
         ("2 4 1 3\n1 1 2 3", None, "line 2: .*base=0 or base=1"),
-        ('{\n"queens": [1, 3, 0, 2]', None, "line 1: '{' has no partner"),
+        ('{\n"queens": [1, 3, 0, 2]', None, "line 2: not valid JSON .* cut short$"),
         ("Queen at 12,200\n(0, 1) (5, 7) (9, 9)", 300, "line 1: .* could be part of the board"),
         ("Blocked\n(0, 1) (5, 7) (3, 3)", 8, "line 1: .* could be part of the board"),
         ("blocked = [(0, 1), (2, 2), (3, 0)]", 4, "'blocked =' could be part"),
@@ -278,7 +301,7 @@ def test_text_that_is_easily_misread_gives_its_board(text, options, board):
         ("n = 1000000\ndiags = [[999990, 0], [999991, 0], [999992, 0], [999993, 0], [999994, 0]]", None, "limit"),
         pytest.param("/".join(["Q" * 2001] * 2001), None, "limit", id="a full FEN"),
         pytest.param("init =" + "[" * 100_000, None, "cut short", id="endless brackets in CSPLib"),
-        pytest.param("[" * 100_000, None, "has no partner", id="endless brackets"),
+        pytest.param("[" * 100_000, None, "levels of brackets", id="endless brackets"),
         ("1 3 0 2", 5, "4x4, but n is given as 5"),
         ("[1, 3, 0", None, "cut short"),
         ("[[0, 1],\n[1, 0]", None, "line 2: a bracket is never closed"),
@@ -297,6 +320,40 @@ def test_an_error_names_the_line_and_the_cause(text, n, message):
         Board.parse(text, n=n)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[{:cols [2 4 1 3], :cost 0} {:cols [3 1 4 2], :cost 0}]",
+        *("[1 [2 4 1 3]]", "{queens: [1, 3, 0, 2]}", "{\nname: Ada\nanswer: [1, 3, 0, 2]\n}", "1 3 0 2]"),
+        *('{"queens": [1, 3, 0, 2],}', "letting n = 4\nletting init = [[0, 1, 2]]", "letting n = 4\nletting m = 5"),
+    ],
+)
+def test_a_text_that_closes_all_its_brackets_is_not_called_cut_short(text):
+    with pytest.raises(ValueError, match=r"^(?!.*(cut short|no partner))"):
+        Board.parse_all(text)
+
+
+@pytest.mark.parametrize("name", ["Jo Wall", "jo wall", "JO WALLS", "Wall, Jo", "A. Block", "Ann Blockley", "Al Hole"])
+def test_a_name_is_only_a_name(name):
+    pairs = "(0,1) (1,3) (2,0) (3,2)"
+    records = "".join(f'\n"{name}",{row},{column}' for row, column in FOUR.squares)
+    for text in (
+        *(f"{name}: 2413", f"{name}: {pairs}", f"{name}:\n{GRID}", f"Answer of {name}\n{pairs}"),
+        *(f'name,answer\n"{name}",2413', f"name,row,col{records}", f'{{"{name}": [[0,1], [1,3], [2,0], [3,2]]}}'),
+    ):
+        assert Board.parse(text) == FOUR, text
+
+
+def test_a_surname_alone_is_a_name_where_no_blocked_square_could_be_meant():
+    for text in ("Wall: 2413", 'name,answer\nWall,"0-1, 1-3, 2-0, 3-2"', '{"Wall": [1, 3, 0, 2]}'):
+        assert Board.parse(text) == FOUR, text
+
+
+def test_a_year_is_no_board_beside_numbers_that_are_none():
+    assert Board.parse("Run of 2026\n" + "\n".join(map(str, range(1500)))).n == 1500
+    assert Board.parse_all("year,answer\n2013,2413\n2014,3142") == [FOUR, FOUR.mirrored()]
+
+
 OTHER = Board.from_columns([2, 0, 3, 1])
 
 
@@ -312,7 +369,7 @@ def boxed(board):
         *("1\n3\n0\n2\n\n2\n0\n3\n1", ",0,1,2,3\n0,1,3,0,2\n1,2,0,3,1", "[array([1, 3, 0, 2]), array([2, 0, 3, 1])]"),
         *("4x4\nb4 d3 a2 c1\nc4 a3 d2 b1", "0 1\n1 3\n2 0\n3 2\n\n0 2\n1 0\n2 3\n3 1"),
         "Answer: 1\nq(1,2) q(2,4) q(3,1) q(4,3)\nAnswer: 2\nq(1,3) q(2,1) q(3,4) q(4,2)\nSATISFIABLE",
-        *("[2] [4] [1] [3]\n[3] [1] [4] [2]", "[[2], [4], [1], [3],\n[3], [1], [4], [2]]", '["1 3 0 2", "2 0 3 1"]'),
+        *("[2] [4] [1] [3]\n[3] [1] [4] [2]", "[(2), (4), (1), (3),\n(3), (1), (4), (2)]", '["1 3 0 2", "2 0 3 1"]'),
         *('4x4\n["b4 d3 a2 c1", "c4 a3 d2 b1"]', "4x4\n[b4 d3 a2 c1] [c4 a3 d2 b1]", "# 1\n1 3 0 2\n# 2\n2 0 3 1 # 2"),
         *("4\n1 3 0 2\n2 0 3 1\n2", "- 1 3 0 2\n- 2 0 3 1", "name,answer\nAda,2 4 1 3\nBen,3,1,4,2"),
         *("1 3 0 2\n(0,2) (1,0) (2,3) (3,1)", '["1Q2/3Q/Q3/2Q1", "2Q1/Q3/3Q/1Q2 w - - 0 1"]'),
@@ -325,6 +382,8 @@ def boxed(board):
         f"{boxed(FOUR)}\n{boxed(OTHER)}",
         f"{boxed(FOUR)}{boxed(OTHER)}",
         "0-1, 1-3, 2-0, 3-2\n[2, 0, 3, 1]",
+        "Ada:\nrow = [1,2,3,4]\ncol = [2,4,1,3]\nBen:\nrow = [1,2,3,4]\ncol = [3,1,4,2]",
+        "[0,1]\n[1,3]\n[2,0]\n[3,2]\n\n[0,2]\n[1,0]\n[2,3]\n[3,1]",
     ],
 )
 def test_two_boards_in_one_text_stay_two(text):

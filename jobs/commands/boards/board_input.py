@@ -16,7 +16,7 @@ STDIN = "-"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    shared.add_piece(parser)
+    shared.add_piece(parser, from_text=True)
     group = parser.add_argument_group("where the board's text leaves it open")
     group.add_argument("--n", type=int, help="the board's size")
     group.add_argument("--base", type=int, choices=(0, 1), help="where rows and columns are counted from")
@@ -54,15 +54,15 @@ def text_of(source: Path | str) -> Iterator[str]:
 
 
 def starting_board(options: Namespace) -> tuple[Board, str]:
-    """For a command that takes a size N or `--board FILE`: the board to complete, and the piece that it shows."""
+    """For a command that takes a size N or `--board FILE`: the board to complete, and its piece."""
     n = options.n if options.size is None else options.size
     if options.n not in (None, n):
         raise InputError(f"the size is given as both {options.size} and {options.n}")
     if options.board is None:
         if n is None:
             raise InputError("give a size N, or --board FILE")
-        return Board(n), "queen"
-    hints = hints_of(options, n, partial=True)
+        return Board(n), options.piece or "queen"
+    hints, survey = hints_of(options, n, partial=True), notation.Survey()
     with text_of(options.board) as text:
-        reading = reader.read_one(text, hints)
-        return Board.from_position(reading.position), reading.piece
+        reading = reader.read_one(text, hints, survey)
+        return Board.from_position(reading.position), options.piece or survey.piece

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import marshal
 import re
 from argparse import ArgumentParser, Namespace
@@ -13,12 +14,15 @@ from typing import NamedTuple
 from jobs import arguments
 from jobs.commands import DONE, FAILED
 from jobs.commands.boards import board_input
-from jobs.phrases import plural
+from jobs.phrases import name_numbers, plural
 from nqueens_core import Board, notation
 from nqueens_core.errors import InputError
 from nqueens_core.notation import reader
 from nqueens_core.position import Conflict, Square
 
+log = logging.getLogger(__name__)
+
+MOST_LINES_NAMED = 10  # of those that were skipped; `--json` has them all
 # The verdicts are held until the end, so these bound the memory.
 MOST_BOARDS = 400_000  # enough for all the solutions of n=14
 MOST_PAIRS_NAMED = 100  # for one board
@@ -84,6 +88,23 @@ def _judge(readings: Iterable[notation.Reading | notation.Refusal], piece: str) 
         )
 
 
+def _judge_text(text: str, options: Namespace) -> tuple[list[BoardVerdict], str, list[int]]:
+    """The verdicts, the piece that they are for, and the lines that hold a digit and were skipped."""
+    hints, survey = board_input.hints_of(options, options.n, partial=False), notation.Survey()
+    verdicts = list(_judge(reader.read_all(text, hints, survey), options.piece or "queen"))
+    if not options.piece and survey.piece == "rook":  # only the whole text shows that, and its boards are not kept
+        verdicts = list(_judge(reader.read_all(text, hints, survey), "rook"))
+    elif not options.piece and survey.draws_rooks:
+        log.warning("Both queens and rooks are drawn, and all are taken for queens. Choose with --piece.")
+    return verdicts, options.piece or survey.piece, sorted(survey.skipped_lines)
+
+
+def _name_skipped(lines: list[int]) -> None:
+    named = name_numbers(lines[:MOST_LINES_NAMED], between=", ")
+    more = f" and {len(lines) - MOST_LINES_NAMED:,} more" if len(lines) > MOST_LINES_NAMED else ""
+    log.warning("Skipped %s with a digit: %s%s.", plural(len(lines), "line"), named, more)
+
+
 def _name(square: Square, n: int) -> str:
     """With its name in chess, where the board is narrow enough to have one letter a column."""
     return f"{ascii_lowercase[square[1]]}{n - square[0]} {square}" if n <= len(ascii_lowercase) else str(square)
@@ -110,23 +131,24 @@ def _describe(verdict: BoardVerdict, piece: str) -> Iterator[str]:
 
 
 def execute(options: Namespace) -> int:
-    hints = board_input.hints_of(options, options.n, partial=False)
     with board_input.text_of(options.file) as text:
-        verdicts = list(_judge(reader.read_all(text, hints), options.piece))
+        verdicts, piece, skipped = _judge_text(text, options)
         solutions = sum(verdict.solution for verdict in verdicts)
         duplicates = sum(verdict.duplicate_of is not None for verdict in verdicts)
         unread = [verdict for verdict in verdicts if verdict.error]
         if options.json:
-            totals = {"piece": options.piece, "solutions": str(solutions), "duplicates": str(duplicates)}
-            print(json.dumps(totals | {"boards": [verdict._asdict() for verdict in verdicts]}))
+            totals = {"piece": piece, "solutions": str(solutions), "duplicates": str(duplicates)}
+            print(json.dumps(totals | {"skipped_lines": skipped, "boards": [each._asdict() for each in verdicts]}))
         elif len(verdicts) > 1:
             for number, verdict in enumerate(verdicts, 1):
                 label = f" {verdict.label!r}" if verdict.label else ""
-                print(f"Board {number}{label}, line {verdict.line}: " + "\n  ".join(_describe(verdict, options.piece)))
+                print(f"Board {number}{label}, line {verdict.line}: " + "\n  ".join(_describe(verdict, piece)))
             summary = f"{len(verdicts):,} boards: {plural(solutions, 'solution')}, {plural(duplicates, 'duplicate')}"
             print(f"{summary}, {len(unread):,} not read." if unread else f"{summary}.")
         elif not unread:
-            print("\n".join(_describe(verdicts[0], options.piece)))
+            print("\n".join(_describe(verdicts[0], piece)))
+        if skipped and not options.json:
+            _name_skipped(skipped)
         if unread:
             raise InputError(f"line {unread[0].line}: {unread[0].error}")
     return DONE if solutions == len(verdicts) and not duplicates else FAILED

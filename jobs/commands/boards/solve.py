@@ -110,7 +110,7 @@ def _print_solutions(board: Board, options: Namespace) -> bool:
 
 def execute(options: Namespace) -> int:
     _check_options(options)
-    start, _ = board_input.starting_board(options)
+    start, options.piece = board_input.starting_board(options)
     board = as_board(start, options.piece, options.fundamental)
     if not options.count:
         check_form(options.format, board.n)

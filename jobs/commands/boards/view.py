@@ -16,14 +16,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--to", type=path, required=True, metavar="FILE.html", help="the page to write")
     board_input.add_arguments(parser)
-    parser.set_defaults(piece=None)  # the board's text decides
 
 
 def execute(options: Namespace) -> int:
     if options.to.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--to must name an .html file, not {options.to}")
     board, piece = board_input.starting_board(options)
-    html = page(board, options.piece or piece)
+    html = page(board, piece)
     try:
         options.to.write_text(html, encoding="utf-8")
     except OSError as error:

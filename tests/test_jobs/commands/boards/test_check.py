@@ -194,8 +194,98 @@ def test_json_has_every_key_for_each_board(judged):
     boards = [good, bad, good | {"line": 3, "duplicate_of": 1}]
     assert (exit_code, json.loads(report)) == (
         1,
-        {"piece": "queen", "solutions": "2", "duplicates": "1", "boards": boards},
+        {"piece": "queen", "solutions": "2", "duplicates": "1", "skipped_lines": [], "boards": boards},
     )
+
+
+def verdicts_of(report):
+    return [(board["label"], board["n"], board["solution"]) for board in json.loads(report)["boards"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "exit_code", "verdicts"),
+    [
+        ("two-lists.txt", 0, [(None, 4, True)]),
+        ("two-lists.json", 0, [(None, 4, True)]),
+        ("surname.csv", 0, [("Ada", 4, True), ("Jo Wall", 4, True)]),
+        ("objects-indented.json", 0, [(None, 8, True)]),
+        ("objects-column-first.json", 0, [(None, 8, True)]),
+        ("reply.json", 0, [(None, 4, True), (None, 4, True)]),
+        ("answers.json", 1, [("Ada", 4, True), ("Ben", 4, False)]),
+    ],
+)
+def test_json_two_lists_and_surnames_get_their_verdicts(name, exit_code, verdicts, judged):
+    ended, report = judged(text_of(name), "--json")
+    assert (ended, verdicts_of(report)) == (exit_code, verdicts)
+
+
+@pytest.mark.parametrize("name", ["a-year.txt", "all-ones.txt"])
+def test_a_title_with_as_many_digits_as_the_boards_is_refused_and_names_no_other_board(name, capsys):
+    with pytest.raises(InputError, match=r"line 2: 'Bob \d+' could be a board"):
+        check.execute(parsed(BOARDS / name, "--json"))
+    report = capsys.readouterr().out
+    assert verdicts_of(report) == [(None, 4, True), (None, None, False), (None, 4, True)]
+    assert json.loads(report)["skipped_lines"] == []
+
+
+def test_only_a_text_that_lacks_a_bracket_is_called_cut_short(judged):
+    exit_code, report = judged(text_of("balanced-brackets.txt"))
+    assert (exit_code, "cut short" in report) == (2, False)
+    assert "the text may be cut short.\n" in judged("[1, 3, 0, 2]\n[2, 0, 3")[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("Run 7\n1 3 0 2\nBob 2013\n2 0 3 1\nTotal: 2", [1, 3, 5]),
+        ("4\n1 3 0 2\n2 0 3 1\n2", [4]),
+        ("n = 4, seed 12\n1 3 0 2", [1]),
+        ("language ESSENCE' 1.0\nn = 4\ninit = [[0,1],[1,3],[2,0],[3,2]]", [1]),
+        ("row,col\n0,1\n1,3\n2,0\n3,2\nTotal: 4", [6]),
+        ('Run 7\n{\n"name": "A1",\n"n": 4,\n"ms": 25,\n"queens": [1, 3, 0, 2], "cost": 0\n}', [1, 5]),
+        ("n = 4\n4-queens\n# try 7\n// 0 1 2\nSolution 1:\n1 3 0 2 # 9 s\nSolution 2\n2 0 3 1\nDone # in 3 s", []),
+        (f"0,1,2,3\n{FOUR.to_text().replace(' ', ',')}", []),
+        ("name1,answer\nA1,2413", []),
+    ],
+)
+def test_the_skipped_lines_are_those_with_a_digit_in_no_comment_label_or_size(text, lines, judged):
+    exit_code, report = judged(text, "--json")
+    assert (exit_code, json.loads(report)["skipped_lines"]) == (0, lines)
+
+
+@pytest.mark.slow
+def test_one_short_line_on_stderr_names_the_skipped_lines():
+    text = "Run 7\n1 3 0 2\n" + "Bob 2013\n" * 500
+    assert nqueens("check", "-", input=text).stderr == "Skipped 501 lines with a digit: 1, 3-11 and 491 more.\n"
+    assert nqueens("check", "-", "--json", input=text).stderr == ""
+
+
+ROOKS = Board.from_columns(range(4))
+
+
+@pytest.mark.parametrize(
+    ("text", "arguments", "piece"),
+    [
+        (ROOKS.to_text("grid", "rook"), [], "rook"),
+        (ROOKS.to_text("fen", "rook"), [], "rook"),
+        (json.dumps({"grid": ["♜...", ".♜..", "..♜.", "...♜"]}), [], "rook"),
+        (f"0 1 2 3\n{ROOKS.to_text('grid', 'rook')}", [], "rook"),
+        (f"3 2 1 0\n\n{ROOKS.to_text('grid', 'rook')}", [], "rook"),
+        (ROOKS.to_text("grid", "rook"), ["--piece", "queen"], "queen"),
+        (ROOKS.to_text("grid", "queen"), ["--piece", "rook"], "rook"),
+        ("1r..\n.1..\n..1.\n...1", ["--blocked-mark", "r"], "queen"),
+        ("r = [0, 1, 2, 3]", [], "queen"),
+    ],
+)
+def test_the_piece_is_the_one_that_is_drawn_unless_another_is_named(text, arguments, piece, judged):
+    exit_code, report = judged(text, "--json", *arguments)
+    assert (exit_code, json.loads(report)["piece"]) == (0 if piece == "rook" else 1, piece)
+
+
+def test_a_text_that_draws_both_pieces_is_judged_for_queens_and_says_so(judged, caplog):
+    exit_code, report = judged(f"{ROOKS.to_text('grid', 'rook')}\n\n{FOUR}")
+    assert (exit_code, report.count("4 queens")) == (1, 2)
+    assert "Both queens and rooks are drawn" in caplog.text
 
 
 @pytest.mark.parametrize("form", ["grid", "columns", "matrix", "fen"])

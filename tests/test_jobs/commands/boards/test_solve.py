@@ -3,7 +3,7 @@ import subprocess
 
 import oracle
 import pytest
-from support import QUEENS, ROOT, command, nqueens, refused
+from support import FIXTURES, QUEENS, ROOT, command, nqueens, refused
 
 from nqueens_core import Board, random_solution
 
@@ -27,6 +27,12 @@ def test_solve_lists_and_counts_the_completions_of_a_file(tmp_path):
     listed = nqueens("solve", "--board", tmp_path / "board", "--all").stdout.split("\n\n")
     assert [Board.parse(text).columns() for text in listed] == oracle.solutions(8, given=[(4, 1), (3, 3)])
     assert nqueens("solve", "--board", tmp_path / "board", "--count").stdout == "2\n"
+
+
+def test_a_drawn_rook_is_a_rook_unless_another_piece_is_named():
+    count = "solve", "--board", FIXTURES / "boards" / "one-rook.txt", "--count"
+    assert nqueens(*count).stdout == "6\n"
+    assert nqueens(*count, "--piece", "queen").stdout == "1\n"
 
 
 def test_solve_counts_and_exits_1_where_there_is_no_solution():
