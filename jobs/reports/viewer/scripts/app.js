@@ -47,7 +47,6 @@ function drawControls() {
   $("lock").checked = session.isLocked;
   setText("text", gridText(board));
   $("pace").textContent = $("speed").ariaValueText = `${plural(settings().stepsASecond, "step")} a second`;
-  $("rook-option").hidden = board.piece !== "rook";
 }
 
 // Apart from `draw`, which would undo a choice that is being made while the search plays.
@@ -60,6 +59,7 @@ function draw() {
   boardView.draw(session.state);
   drawVerdict(session, settings().stepsASecond);
   drawDepths(session.state);
+  drawForPrint(session.state);
   drawControls();
   if (!session.activity) saveAddress();
 }
@@ -69,14 +69,42 @@ function notify(sentence) {
   $("notice").textContent = `${$("notice").textContent} ${sentence}`.trim();
 }
 
+// Keeps the notice in view, without scrolling away from the control that is in use.
+function placeNotice() {
+  const { top, bottom } = $("messages").getBoundingClientRect();
+  const isFocusHigh = document.activeElement.getBoundingClientRect().top < innerHeight / 2;
+  if (top >= 0 && bottom <= innerHeight) delete $("notice").dataset.edge;
+  else $("notice").dataset.edge = isFocusHigh ? "bottom" : "top";
+}
+
+// Such as "2 given queens and 1 blocked square", or "" if there are none.
+function inWords({ pieces, blocked }, piece) {
+  const own = missingFrom(START, { pieces, blocked });
+  const counts = {
+    [`given ${piece}`]: pieces.length - own.pieces.length,
+    [piece]: own.pieces.length,
+    "given blocked square": blocked.length - own.blocked.length,
+    "blocked square": own.blocked.length,
+  };
+  const phrases = Object.entries(counts).filter(([, count]) => count).map(([thing, count]) => plural(count, thing));
+  return new Intl.ListFormat("en-GB").format(phrases);
+}
+
 // Says what an action took off the board. `button` reverses the action.
 function reportLosses(before, after, button) {
-  const { pieces, blocked } = missingFrom(after, before);
-  const losses = [];
-  if (pieces.length) losses.push(plural(pieces.length, before.piece));
-  if (blocked.length) losses.push(plural(blocked.length, "blocked square"));
-  const them = pieces.length + blocked.length === 1 ? "it" : "them";
-  if (losses.length) notify(`Removed ${losses.join(" and ")}. ${button} brings ${them} back.`);
+  const lost = missingFrom(after, before);
+  const count = lost.pieces.length + lost.blocked.length;
+  if (count) notify(`Removed ${inWords(lost, before.piece)}. ${button} brings ${count === 1 ? "it" : "them"} back.`);
+}
+
+// Says which givens a pasted board gained: those that were there before it, and those that were not.
+function reportGains(before, pasted, after) {
+  const gained = missingFrom(pasted, after);
+  const added = missingFrom(before, gained);
+  for (const [verb, squares] of [["Kept", missingFrom(added, gained)], ["Added", added]]) {
+    const words = inWords(squares, after.piece);
+    if (words) notify(`${verb} ${words}.`);
+  }
 }
 
 // Wraps all that the user does. The last messages go, a refusal or a loss is reported, and the page is drawn.
@@ -91,6 +119,7 @@ function action(work) {
     if (session.state !== state) reportLosses(before, session.state.shown, wasUndo ? "Redo" : "Undo");
     drawMenus();
     draw();
+    placeNotice();
   };
 }
 
@@ -127,16 +156,16 @@ function searching(work) {
   };
 }
 
-// A refusal stays beside the box, where the text can be corrected. Otherwise the page goes up to the board.
+// A refusal stays beside the box, where the text can be corrected. Otherwise the page and the focus go up to the verdict.
 function loadPasted() {
   explainFaults("refusal", "Not loaded", () => {
     const base = $("base").value === "" ? null : Number($("base").value);
     const { board, notation } = readBoard($("pasted").value, session.state.board.piece, base);
+    const before = session.state.board;
     session.edit(withGivens(board, session.isLocked));
     notify(`Read as ${notation}: ${plural(board.pieces.length, board.piece)} on ${board.n} × ${board.n}.`);
-    const { pieces, blocked } = missingFrom(board, session.state.board);
-    const added = pieces.length + blocked.length;
-    if (added) notify(`Added ${plural(added, "given")}.`);
+    reportGains(before, board, session.state.board);
+    $("status").focus();
   });
   if ($("refusal").textContent) $("refusal").scrollIntoView({ block: "nearest" });
   else scrollTo(0, 0);
@@ -172,6 +201,9 @@ for (const [id, work] of Object.entries(BUTTONS)) {
 $("size").append(...range(LARGEST_VIEW).map((i) => new Option(i + 1)));
 $("size").onchange = action(() => session.resize(Number($("size").value)));
 $("piece").onchange = action(() => session.edit({ ...session.state.board, piece: $("piece").value }));
+$("lock").onclick = (event) => {
+  if ($("lock").ariaDisabled === "true") event.preventDefault();
+};
 $("lock").onchange = action(() => (session.wantsLock = $("lock").checked));
 $("puzzle").hidden = !IS_PUZZLE;
 $("speed").oninput = draw;
@@ -183,6 +215,7 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   $(event.shiftKey ? "redo" : "undo").click();
 });
+addEventListener("scroll", placeNotice);
 addEventListener("hashchange", action((event) => loadAddress(event.newURL)));
 // Browsers limit how often an address may change, so a running search is not saved at every step.
 setInterval(saveAddress, 1000);

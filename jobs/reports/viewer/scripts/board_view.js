@@ -9,7 +9,6 @@ function setText(id, text) {
 
 const CROSS = "M.3 .3L.7 .7M.7 .3L.3 .7";
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-const MOST_NUMBERS_THAT_FIT = 20; // along a board on a phone. Past that, every other one is hidden there.
 
 class BoardView {
   #n = 0;
@@ -79,9 +78,9 @@ class BoardView {
     const drawing = `<svg viewBox="0 0 1 1" aria-hidden="true"><rect x=".07" y=".07" width=".86" height=".86" rx=".1"/><path/></svg>`;
     const cell = `<div role="gridcell" class="square" tabindex="-1">${drawing}</div>`;
     $("board").innerHTML = `<div role="row">${cell.repeat(n)}</div>`.repeat(n);
-    $("row-numbers").innerHTML = $("column-numbers").innerHTML = range(n).map((i) => `<span>${i}</span>`).join("");
+    const number = (index) => `<div class="number"><span>${index}</span></div>`;
+    $("row-numbers").innerHTML = $("column-numbers").innerHTML = range(n).map(number).join("");
     $("diagram").style.setProperty("--n", n);
-    $("diagram").classList.toggle("crowded", n > MOST_NUMBERS_THAT_FIT);
     $("attacks").setAttribute("viewBox", `0 0 ${n} ${n}`);
     this.#n = n;
     this.#cells = [...$("board").querySelectorAll(".square")];

@@ -70,6 +70,18 @@ function drawVerdict(session, stepsASecond) {
   $("outlook").textContent = outlook(session, stepsASecond);
 }
 
+// On paper there are no controls to explain the marks, and the grid is that of the picture beside it.
+function drawForPrint({ board, search, shown, isOffPuzzle }) {
+  const legend = [
+    $("goal").textContent,
+    IS_PUZZLE && !isOffPuzzle && "A frame marks what the puzzle gives.",
+    board.blocked.length && "A cross marks a blocked square.",
+    search?.pieces.length && `The search placed the blue ${board.piece}s.`,
+  ];
+  $("legend").textContent = legend.filter(Boolean).join(" ");
+  $("printed-text").textContent = gridText(shown);
+}
+
 const countsByBoard = new WeakMap();
 
 function breadthFirstCounts(board) {
@@ -97,9 +109,9 @@ function boardsCell(counts, depth) {
 }
 
 function drawDepths({ board, search, pairs, hidesHints, isSearching }) {
-  $("depths").parentElement.hidden = pairs.length > 0;
+  $("depth-first").classList.toggle("hides-hints", hidesHints);
+  $("depths").parentElement.hidden = $("table-key").hidden = pairs.length > 0;
   if (pairs.length) {
-    $("not-counted").hidden = true;
     $("memory").textContent = "There is nothing to search while pieces attack each other.";
     return;
   }

@@ -1,6 +1,7 @@
 """How the page looks."""
 
 import re
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
@@ -8,7 +9,7 @@ from playwright.sync_api import expect
 from nqueens_core import Board
 from nqueens_core.breadth_first import boards_by_depth
 
-from .browser import THREE_QUEENS, press, says, table_column
+from .browser import THREE_QUEENS, click_square, press, says, shown, table_column
 
 pytestmark = pytest.mark.slow
 
@@ -48,6 +49,48 @@ def test_rows_and_columns_are_numbered_beside_their_squares(view):
         assert square[start] < number[start] < square[start] + square[length]
 
 
+def test_no_number_overprints_the_next(view):
+    page = view(Board(1), window=(375, 553))
+    for n, height in (20, 553), (32, 553), (32, 480), (13, 480), (10, 480):
+        page.set_viewport_size({"width": 375, "height": height})
+        page.select_option("#size", str(n))
+        boxes = page.eval_on_selector_all(
+            "#column-numbers span",
+            """all => all.filter(span => getComputedStyle(span).visibility === "visible")
+                .map(span => span.getBoundingClientRect().toJSON())""",
+        )
+        assert len(boxes) >= n / 4, n
+        assert all(one["right"] < following["left"] for one, following in pairwise(boxes)), n
+
+
+@pytest.mark.parametrize("window", [(375, 667), (1024, 768)])
+def test_what_a_change_of_size_did_is_told_in_view(view, window):
+    page = view(THREE_QUEENS, window=window)
+    for message in ("Not changed", "Removed"):
+        page.eval_on_selector("#size", "menu => { menu.focus(); menu.scrollIntoView(); }")
+        page.select_option("#size", "5")
+        says(page, "notice", message)
+        notice, menu = (page.locator(element).bounding_box() for element in ("#notice", "#size"))
+        assert menu["y"] + menu["height"] <= notice["y"] <= window[1] - notice["height"]
+        expect(page.locator("#size")).to_be_in_viewport()
+        page.uncheck("#lock")
+
+
+def test_after_load_by_keyboard_the_focus_is_in_view(view):
+    page = view(Board(4), window=(375, 667))
+    page.fill("#pasted", "1 3 0 2")
+    page.press("#load", "Enter")
+    for element in (":focus", "#board", "#notice"):
+        expect(page.locator(element)).to_be_in_viewport(ratio=0.99)
+
+
+def test_the_key_of_the_table_is_hidden_with_it(view):
+    page = view(Board(4))
+    for column, is_shown in (0, True), (1, False):
+        click_square(page, 0, column)
+        assert page.is_visible("table") == page.is_visible("dl") == is_shown
+
+
 def square_styles(page, name):
     return page.eval_on_selector_all(".square", "(all, name) => all.map(s => getComputedStyle(s)[name])", name)
 
@@ -65,7 +108,25 @@ def test_the_squares_are_printed_and_the_controls_are_not(view):
     page.emulate_media(media="print")
     assert set(square_styles(page, "printColorAdjust")) == {"exact"}
     assert page.locator("button:visible").count() == 0
-    assert all(page.is_visible(element) for element in ("#board", "#status", "#text"))
+    assert all(page.is_visible(element) for element in ("#board", "#status", "#printed-text"))
+
+
+def test_the_printed_grid_is_that_of_the_picture(view):
+    page = view(Board(8))
+    press(page, "skip")
+    page.emulate_media(media="print")
+    assert Board.parse(page.inner_text("pre:visible")) == shown(page) != Board(8)
+    assert "Your own board" not in page.inner_text("body")
+
+
+def test_a_printed_puzzle_has_a_key_to_its_marks_and_no_table_until_a_search_fills_it(view):
+    page = view(Board(8, [(3, 5)], blocked=[(1, 4)]))
+    assert not page.is_visible("#legend")
+    page.emulate_media(media="print")
+    printed = page.inner_text("body")
+    assert ("A frame marks" in printed, "A cross marks" in printed, "?" in printed) == (True, True, False)
+    page.evaluate("document.getElementById('step').click()")
+    assert page.is_visible("table")
 
 
 def test_8_by_8_prints_on_one_sheet(view):

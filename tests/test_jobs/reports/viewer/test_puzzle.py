@@ -81,7 +81,7 @@ def test_a_locked_puzzle_refuses_a_paste_that_contradicts_a_given_and_names_it(v
 def test_a_paste_on_a_locked_puzzle_gains_the_givens_that_it_leaves_out(view):
     page = view(PUZZLE)
     paste(page, Board(8, [(row, column) for row, column in enumerate(ANSWERS[0]) if row != 3]).to_text())
-    says(page, "notice", "7 queens on 8 \N{MULTIPLICATION SIGN} 8. Added 3 givens.")
+    says(page, "notice", "7 queens on 8 \N{MULTIPLICATION SIGN} 8. Kept 1 given queen and 2 given blocked squares.")
     assert shown(page) == Board(8, enumerate(ANSWERS[0]), blocked=PUZZLE.blocked)
     assert is_called_a_solution(page)
 
@@ -95,6 +95,25 @@ def test_a_list_pasted_on_an_unlocked_puzzle_keeps_the_blocked_squares(view):
     another_puzzle = Board(8, [(0, 0)], blocked=[(7, 7)])
     paste(page, another_puzzle.to_text())
     assert shown(page) == another_puzzle
+
+
+def test_a_paste_on_an_unlocked_puzzle_says_what_became_of_each_kind_of_given(view):
+    page = view(PUZZLE, address="#n=8&pieces=3.5,0.0&blocked=1.4,6.6")
+    press(page, "lock")
+    paste(page, WITHOUT_THE_GIVEN_QUEEN)
+    assert "Kept 2 given blocked squares. Removed 1 given queen and 1 queen. Undo" in page.inner_text("#notice")
+    press(page, "unblock", "load")
+    assert page.inner_text("#notice").endswith("8. Added 2 given blocked squares.")
+
+
+def test_the_greyed_lock_takes_no_click_and_no_key(view):
+    page = view(PUZZLE)
+    press(page, "lock")
+    for tick in (lambda: press(page, "lock"), lambda: page.press("#lock", "Space")):
+        press(page, "clear")
+        tick()
+        press(page, "undo")
+        assert (shown(page), page.is_checked("#lock")) == (PUZZLE, False)
 
 
 def test_a_puzzle_tells_right_moves_from_wrong_only_once_a_search_is_asked_for(view):
