@@ -134,8 +134,9 @@ class _Finder:
                     by_key[key] = found
             elif json_squares.is_header(value):
                 by_key[key] = refused(value.line, "this header stands apart; put it first in the list of its rows")
-            elif isinstance(value.content, str) and any(map(str.isdecimal, value.content)):
-                self.note_lines.add(value.line)
+            else:
+                notes = value.parts or [value]
+                self.note_lines |= {note.line for note in notes if any(map(str.isdecimal, str(note.content)))}
         return by_key
 
 

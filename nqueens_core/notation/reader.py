@@ -151,17 +151,18 @@ class _Reader:
         first = next(entries, None)
         neighbors = [board for board in (self.board, first) if isinstance(board, Reading)]
         is_table = labels and section.data[0].role == "record"  # whose header says that a label holds no board
+        refused = set()
         for title in section.titles if is_table else titles:
             if doubt := _doubt_of_title(title.text, neighbors, self.digits):
                 yield Refusal(title.number, f"{quoted(title.text)} {doubt}; {SKIP_ADVICE}")
-                titles = [other for other in titles if other is not title]  # it is not the next board's name
+                refused.add(title)
             elif title.has_spare_digit:
                 self.survey.skipped_lines.add(title.number)
         if not first and labels:
             first = _no_board(labels[0])
         if not first:
             return
-        name = self._name(titles, labels)
+        name = self._name([title for title in titles if title not in refused], labels)
         for entry in chain([first], entries):
             if isinstance(entry, Reading):
                 self.board = entry
@@ -247,7 +248,8 @@ def _read_find(find: Find, hints: Hints, survey: Survey, is_alone: bool) -> Iter
     hints = replace(hints, n=hints.n if find.size is None else find.size)
     if find.are_squares:
         hints = replace(hints, notation="pairs")
-    lines = [Line(place, line.body, label="" if place else keys) for place, line in enumerate(find.lines)]
+    bodies = (line.body.replace("\n", " ") for line in find.lines)  # a cell may be any string
+    lines = [Line(place, body, label="" if place else keys) for place, body in enumerate(bodies)]
     for entry in _Reader([Section([], lines)], hints, survey, {}).read():
         line = find.lines[min(entry.line, len(lines) - 1)].number
         if isinstance(entry, Reading):

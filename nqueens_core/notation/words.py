@@ -8,7 +8,7 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")  # each half of `queenRow` o
 _BLOCKED = any_of(  # no person is called so. The plurals are in lower case, unlike Jo Walls.
     r"(?<!un)block(?:ed|ing)", "forbid", "exclud", "obstacle", r"(?<![a-z])(?-i:blocks|holes|walls)\b"
 )
-_COULD_BE_SURNAMES = {"block", "blocks", "blocker", "blockers", "hole", "holes", "wall", "walls"}
+_COULD_BE_SURNAME = re.compile(r"(?<!un)block|^(?:hole|wall)s?$")  # Blockley, Hole or Walls
 _OF_PLACES = {"the", "at", "on", "list", "row", "col", "column", "square", "cell", "position"}
 
 
@@ -24,6 +24,6 @@ def speaks_of_blocks(text: str, could_be_one_name: bool = False) -> bool:
         is_name = (is_full_name or could_be_one_name) and _OF_PLACES.isdisjoint(
             word.removesuffix("s") for word in words
         )
-        if not is_name and not _COULD_BE_SURNAMES.isdisjoint(words):
+        if not is_name and any(map(_COULD_BE_SURNAME.search, words)):
             return True
     return bool(_BLOCKED.search(text))

@@ -253,6 +253,7 @@ def test_text_that_is_easily_misread_gives_its_board(text, options, board):
         ("holes = [1, 3, 0, 2]", None, "only a grid or a CSPLib file"),
         ("stone walls: (0,1) (2,2)", 4, "could be part of the board"),
         ("Wall at\n(0,1) (2,2)", 4, "could be part of the board"),
+        ("blocklist = [(0,1), (2,2)]", 4, "could be part of the board"),
         ("Wall: b4 d3", 4, "could be part of the board"),
         ("row,col,note\n0,1,seen\n1,3,wall", 4, "line 3: .* may be a square with no piece"),
         # A number that repeats nothing is no caption.

@@ -139,6 +139,7 @@ def test_a_poor_answer_costs_only_itself_and_is_named_with_its_line():
         ("[[1, 3, 0, 2], 1]", "could be a count, or no board"),
         ('[\n[1, 3, 0, 2],\n\n\n[2, 0, "x", 1]]', "line 5: 'x' is not a column number$"),
         ('[[0, 1, "Ada", "ok"], [1, 3, "Ada", "ok"], [2, 0, "Ada", "ok"]]', "'ada' is not a column number"),
+        ('[[1, 3, 0, "x\\n\\n\\n"]]', "line 1: 'x' is not a column number"),
         ("[1, 3, 0, Infinity]", "'inf' is not a column number"),
         ('{"n": 5, "q": [1, 3, 0, 2]}', "4x4, but n is given as 5"),
         ('n = 5\n{"n": 4, "q": [1, 3, 0, 2]}', "n is given as both 4 and 5"),
