@@ -42,10 +42,11 @@ def make_writable_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
-    except FileExistsError:
-        raise InputError(f"{folder} is a file, not a folder") from None
     except OSError as error:
-        raise InputError(f"cannot write to {folder}: {error.strerror}") from None
+        # Systems differ in the error that they give below a file, so the cause is looked up.
+        file = next(filter(os.path.isfile, (folder, *folder.parents)), None)
+        cause = f"{file} is a file, not a folder" if file else error.strerror
+        raise InputError(f"cannot write to {folder}: {cause}") from None
 
 
 def require_extra(module: str, extra: str, purpose: str) -> None:

@@ -2,29 +2,62 @@
 
 import os
 import secrets
-import shutil
+import stat
+import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
+# Windows replaces no file while a reader has it open. A program that only reads it lets go within these seconds.
+PAUSES_FOR_A_READER = (0.05, 0.1, 0.2, 0.4, 0.8) if sys.platform == "win32" else ()
+
 
 def replace_files(contents: dict[Path, bytes]) -> None:
-    """All are written before any is replaced, so that a full disk changes nothing. Each keeps its permissions."""
+    """All are written before any is replaced, so that a full disk changes nothing.
+
+    Each keeps its owner, its group and its permissions as far as it may. A symbolic link stays, and its target changes.
+    """
+    contents = {Path(os.path.realpath(path)): data for path, data in contents.items()}
     drafts = {path: path.with_name(f".{path.name}.{secrets.token_hex(8)}.draft") for path in contents}
     try:
         for path, draft in drafts.items():
-            with draft.open("xb") as file:
-                file.write(contents[path])
-                file.flush()
-                os.fsync(file.fileno())
-            with suppress(FileNotFoundError):
-                shutil.copymode(path, draft)
+            write_like(path, draft, contents[path])
         for path, draft in drafts.items():
-            draft.replace(path)
+            _replace(draft, path)
     finally:
         for draft in drafts.values():
             draft.unlink(missing_ok=True)
     for folder in {path.parent for path in contents}:
         sync_folder(folder)
+
+
+def write_like(model: Path, path: Path, data: bytes) -> None:
+    """Make a new file. If `model` exists, it gets the same owner, group and permissions, as far as it may."""
+    try:
+        like = model.stat()
+    except FileNotFoundError:
+        like = None
+    mode = stat.S_IMODE(like.st_mode) if like else 0o666
+    # The mode is also given here, so that a private file stays private where it cannot be changed afterwards.
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode | stat.S_IWUSR)) as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    if like and sys.platform != "win32":
+        for owner, group in ((-1, like.st_gid), (like.st_uid, -1)):  # only root may give a file away
+            with suppress(OSError):
+                os.chown(path, owner, group)
+        with suppress(OSError):  # SMB shares refuse it
+            path.chmod(mode)
+
+
+def _replace(draft: Path, path: Path) -> None:
+    for seconds in PAUSES_FOR_A_READER:
+        try:
+            return os.replace(draft, path)
+        except PermissionError:
+            time.sleep(seconds)
+    return os.replace(draft, path)
 
 
 def sync_folder(folder: Path) -> None:

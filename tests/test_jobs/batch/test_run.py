@@ -103,7 +103,7 @@ def test_a_wrong_count_never_reaches_a_table(counted):
         ("--max-n 8 --workers 0", "--workers"),
         ("--max-n 8 --shard 4/4", "I/K"),
         ("--max-n 8 --out queens.csv", "is a file"),
-        ("--max-n 8 --out queens.csv/below", "cannot write"),
+        ("--max-n 8 --out queens.csv/below", "below: queens.csv is a file"),
     ],
 )
 def test_a_bad_option_of_run_is_named_and_changes_nothing(arguments, cause, counted):
