@@ -63,7 +63,11 @@ def _series(name: str, values: Sequence[Any]) -> "pd.Series[Any]":
 
     fits_its_type = name != "solutions" or max(values, default=0) < 1 << 63
     series: pd.Series[Any] = pd.Series(values, dtype=COLUMNS[name] if fits_its_type else object)
-    return pd.to_datetime(series, unit="s", utc=True).dt.round("ms").dt.as_unit("us") if name == "finished" else series
+    if name != "finished":
+        return series
+    # pandas 2 reads memory that it has not set for each gap, and may raise on what it finds (its issue 58419).
+    times = pd.to_datetime(series.fillna(0), unit="s", utc=True)
+    return times.dt.round("ms").dt.as_unit("us").where(series.notna())
 
 
 def units_frame(folder: Path) -> "pd.DataFrame":

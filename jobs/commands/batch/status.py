@@ -1,6 +1,7 @@
 """Say how far each job is, live or stopped, in one folder or across shards."""
 
 from argparse import ArgumentParser, Namespace
+from collections import defaultdict
 from collections.abc import Iterator
 
 from jobs.arguments import DEFAULT_OUT, path
@@ -8,7 +9,7 @@ from jobs.commands import DONE, FAILED
 from jobs.commands import options as shared
 from jobs.commands.streams import print_json, say
 from jobs.folders.status import status_rows
-from jobs.phrases import duration
+from jobs.phrases import duration, name_sizes
 from jobs.tables.schema import Row
 
 SHARD_STATES = {"missing": "have stored nothing yet", "stopped": "have no live run", "slow": "are slow"}
@@ -20,13 +21,30 @@ def add_arguments(parser: ArgumentParser) -> None:
     shared.add_json(parser)
 
 
-def _describe(row: Row) -> Iterator[str]:
-    name = f"{row['piece']}s n={row['n']} by {row['method']}"
+def _name(row: Row, sizes: list[int]) -> str:
+    name = f"{row['piece']}s {name_sizes(sizes)} by {row['method']}"
     if row["by_first_row"] and row["method"] != "first-row":
         name += ", by first row"
-    if row["fresh"]:
-        name += ", afresh"
-    doubt = ", IN DOUBT" if row["in_doubt"] else ""
+    return f"{name}, afresh" if row["fresh"] else name
+
+
+def _lines(rows: list[Row]) -> Iterator[str]:
+    """The finished sizes share a line for each method. Those that need attention come last."""
+    finished: dict[str, list[Row]] = defaultdict(list)
+    others = []
+    for row in rows:
+        if row["units_done"] == row["units"] and not row["in_doubt"]:
+            finished[_name(row, [])].append(row)
+        else:
+            others.append(row)
+    for alike in finished.values():
+        yield f"{_name(alike[0], list({row['n'] for row in alike}))}: finished"
+    for row in others:
+        yield from _describe(row)
+
+
+def _describe(row: Row) -> Iterator[str]:
+    name, doubt = _name(row, [row["n"]]), ", IN DOUBT" if row["in_doubt"] else ""
     if row["units_done"] == row["units"]:
         yield f"{name}: finished{doubt}"
         return
@@ -48,7 +66,7 @@ def execute(options: Namespace) -> int:
     if options.json:
         print_json(rows)
     else:
-        print("\n".join(line for row in rows for line in _describe(row)) or "No job here has units to count.")
+        print("\n".join(_lines(rows)) or "No job here has units to count.")
     for line in verdict.warnings + [f"PROBLEM: {problem}" for problem in verdict.problems]:
         say(line)
     return FAILED if verdict.problems else DONE

@@ -1,9 +1,11 @@
+import shutil
 import time
 from contextlib import ExitStack, closing
 
+import pandas as pd
 import pytest
 import stored
-from support import QUEENS, nqueens, refused
+from support import FIXTURES, QUEENS, nqueens, refused
 
 import jobs
 from jobs.batch.schedule import Shard, share
@@ -61,3 +63,26 @@ def test_a_unit_that_two_folders_have_counts_once(tmp_path, pool):
     jobs.count(10, min_n=10, out=tmp_path / "shard", shard="0/3")
     (row,) = jobs.status(tmp_path / "whole", tmp_path / "shard").itertuples()
     assert (row.solutions, row.solutions_error, row.units_done) == (724, 0, row.units)
+
+
+@pytest.mark.slow
+def test_finished_sizes_share_a_line_and_the_unfinished_one_comes_last(counted, pool):
+    jobs.count(11, min_n=11, out=counted)
+    jobs.count(10, min_n=10, out=counted, shard="0/3")
+    assert nqueens("status", counted).stdout.splitlines()[:3] == [
+        "queens n=1..8, 11 by first-row: finished",
+        "queens n=12 by color-split: finished",
+        "queens n=10 by first-row: stopped",
+    ]
+
+
+def test_units_with_no_finish_time_never_reach_pandas_as_gaps(tmp_path, monkeypatch):
+    """pandas 2 fails on those at random, so this fails on them always."""
+
+    def to_datetime(values, convert=pd.to_datetime, **options):
+        assert not values.isna().any()
+        return convert(values, **options)
+
+    monkeypatch.setattr(pd, "to_datetime", to_datetime)
+    finished = jobs.read_units(shutil.copytree(FIXTURES / "format-1", tmp_path / "old")).finished
+    assert (len(finished) > 0, finished.isna().all(), str(finished.dtype)) == (True, True, "datetime64[us, UTC]")
