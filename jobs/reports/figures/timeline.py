@@ -39,8 +39,9 @@ def by_worker(units: pd.DataFrame) -> Figure | None:
     figure = new_figure(height=1.1 + sum(heights))
     figure.suptitle("Units by worker")
     panels = figure.subplots(len(runs), squeeze=False, height_ratios=heights)[:, 0]
+    color_of = _colors([run for run in runs if _fits_as_bars(run)], units)
     for axes, run in zip(panels, runs, strict=True):
-        _draw_run(axes, run, units)
+        _draw_run(axes, run, units, color_of)
 
     notes = []
     if len(runs) < len(run_seconds):
@@ -76,7 +77,22 @@ def _number_runs(spans: pd.DataFrame) -> NDArray[np.int64]:
     return np.cumsum((after_a_pause | all_workers_new).to_numpy(), dtype=np.int64)
 
 
-def _draw_run(axes: Axes, run: pd.DataFrame, units: pd.DataFrame) -> None:
+def _fits_as_bars(run: pd.DataFrame) -> bool:
+    return len(run) <= MOST_BARS and run["lane"].nunique() <= MOST_LANES_OF_BARS
+
+
+def _colors(runs: list[pd.DataFrame], units: pd.DataFrame) -> dict[int, str]:
+    """By n, for all panels alike. They go to the sizes that take the largest share of any one panel."""
+    shares: dict[int, float] = {}
+    for run in runs:
+        seconds = units.iloc[run.index].groupby("n")["cpu_seconds"].sum()
+        for n, share in zip(seconds.index, seconds / (seconds.sum() or 1), strict=True):
+            shares[n] = max(share, shares.get(n, 0))
+    costliest = sorted(shares, key=shares.__getitem__, reverse=True)[: len(COLORS)]
+    return dict(zip(sorted(costliest, reverse=True), COLORS, strict=False))
+
+
+def _draw_run(axes: Axes, run: pd.DataFrame, units: pd.DataFrame, color_of: dict[int, str]) -> None:
     first = run["start"].min()
     seconds = max(run["end"].max() - first, 1e-3)  # the ledger's clock is no finer
     scale_name, scale = next((pair for pair in TIME_SCALES if seconds >= 3 * pair[1]), TIME_SCALES[-1])
@@ -85,8 +101,9 @@ def _draw_run(axes: Axes, run: pd.DataFrame, units: pd.DataFrame) -> None:
     busy = min(1, run["cpu_seconds"].sum() / (len(workers) * seconds))
 
     run = ((run[["start", "end"]] - first) / scale).assign(lane=pd.factorize(run["lane"], sort=True)[0])
-    if len(run) <= MOST_BARS and len(workers) <= MOST_LANES_OF_BARS:
-        _draw_bars(axes, run.assign(n=units["n"].iloc[run.index].to_numpy(), width=run["end"] - run["start"]))
+    if _fits_as_bars(run):
+        bars = run.assign(n=units["n"].iloc[run.index].to_numpy(), width=run["end"] - run["start"])
+        _draw_bars(axes, bars, color_of)
     else:
         _draw_shades(axes, run, len(workers), seconds / scale)
     _label_lanes(axes, workers["host"].tolist(), workers["worker"].tolist())
@@ -98,17 +115,16 @@ def _draw_run(axes: Axes, run: pd.DataFrame, units: pd.DataFrame) -> None:
     axes.grid(False)
 
 
-def _draw_bars(axes: Axes, run: pd.DataFrame) -> None:
-    costliest = run.groupby("n")["width"].sum().nlargest(len(COLORS)).index
-    color_of = dict(zip(sorted(costliest, reverse=True), COLORS, strict=False))
+def _draw_bars(axes: Axes, run: pd.DataFrame, color_of: dict[int, str]) -> None:
     for _, units in run.groupby("lane"):
         spans = list(zip(units["start"], units["width"], strict=True))
         colors = [color_of.get(n, OTHER_COLOR) for n in units["n"]]
         # A white edge parts a unit from the next, but would hide one that is no wider than itself.
         edges = [0.4 if width > run["end"].max() / SLICES else 0 for _, width in spans]
         axes.broken_barh(spans, (units["lane"].iloc[0] - 0.4, 0.8), facecolors=colors, edgecolor="white", lw=edges)
-    legend = [Patch(color=color, label=f"n = {n}") for n, color in color_of.items()]
-    if run["n"].nunique() > len(color_of):
+    sizes = set(run["n"])
+    legend = [Patch(color=color, label=f"n = {n}") for n, color in color_of.items() if n in sizes]
+    if not sizes <= color_of.keys():
         legend.append(Patch(color=OTHER_COLOR, label="other n"))
     axes.legend(handles=legend, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, fontsize=8, labelspacing=0.2)
 

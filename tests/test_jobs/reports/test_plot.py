@@ -106,6 +106,16 @@ def test_the_timeline_parts_runs_and_says_what_it_leaves_out(timeline_of):
     assert figure.get_supxlabel() == "The 3 of 4 runs with the most CPU time. Left out: 4 units with no recorded time."
 
 
+def test_a_color_means_one_size_in_every_panel(timeline_of):
+    runs = [units_of([("a", str(day))], 2, start=day * DAY).assign(n=[18 + day, 19 + day]) for day in range(3)]
+    meanings = set()
+    for axes in timeline_of(*runs).axes:
+        colors = {patch.get_label(): patch.get_facecolor() for patch in axes.get_legend().legend_handles}
+        assert list(map(tuple, axes.collections[0].get_facecolor())) == [colors[label] for label in sorted(colors)]
+        meanings.update(colors.items())
+    assert len(meanings) == len({color for _, color in meanings}) == 4
+
+
 def test_a_large_run_is_drawn_as_shades_of_how_busy_each_worker_was(timeline_of):
     half_idle = units_of([("slow", "1")], 250, seconds=2).assign(cpu_seconds=1.0)
     shares = timeline_of(units_of([("fast", "1")], 2000, seconds=0.25), half_idle).axes[0].images[0].get_array()
