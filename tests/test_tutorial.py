@@ -14,8 +14,9 @@ from support import ROOT
 
 EXAMPLE = ROOT / "docs" / "plain_count.py"
 PAGE = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
-# Each block's language and code, and the output that is shown below it, if any. The first block only installs.
-STEPS = re.findall(r"^```(sh|python|diff)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", PAGE, re.MULTILINE | re.DOTALL)[1:]
+# A block's language and code, and the output that is shown below it, if any.
+STEP = re.compile(r"^```(sh|python|diff)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.MULTILINE | re.DOTALL)
+SECTIONS = PAGE.split("\n## ")[1:]  # what comes before the first only installs
 CHEAPER = {"n = 16\n": "n = 10\n", "jobs.bench(n, ": "jobs.bench(n, workers=[1, 2], repeats=1, "}
 
 
@@ -32,24 +33,26 @@ def python_prints(folder, arguments, shown):
 def apply_diff(diff, path):
     lines = diff.splitlines(keepends=True)
     before = "".join(line[1:] for line in lines if not line.startswith("+"))
+    after = "".join(line[1:] for line in lines if not line.startswith("-"))
     source = path.read_text(encoding="utf-8")
     assert source.count(before) == 1
-    path.write_text(source.replace(before, "".join(line[1:] for line in lines)), encoding="utf-8")
+    path.write_text(source.replace(before, after), encoding="utf-8")
 
 
 @pytest.mark.slow
 def test_the_tutorial_prints_what_it_shows_and_draws_its_figures(tmp_path):
-    shutil.copy(EXAMPLE, tmp_path)
     script, shown_by_script = "", ""
-    for language, code, shown in STEPS:
-        if language == "sh":
-            program, *arguments = shlex.split(code)
-            assert program == "python"
-            python_prints(tmp_path, arguments, shown)
-        elif language == "diff":
-            apply_diff(code, tmp_path / EXAMPLE.name)
-        else:
-            script, shown_by_script = script + code, shown_by_script + shown
+    for section in SECTIONS:
+        shutil.copy(EXAMPLE, tmp_path)  # each exercise ends by undoing its changes
+        for language, code, shown in STEP.findall(section):
+            if language == "sh":
+                program, *arguments = shlex.split(code)
+                assert program == "python"
+                python_prints(tmp_path, arguments, shown)
+            elif language == "diff":
+                apply_diff(code, tmp_path / EXAMPLE.name)
+            else:
+                script, shown_by_script = script + code, shown_by_script + shown
     for costly, cheap in CHEAPER.items():
         assert script.count(costly) == 1
         script = script.replace(costly, cheap)
