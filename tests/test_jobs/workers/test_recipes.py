@@ -205,3 +205,12 @@ def test_dask_counts_over_tls_through_a_cut_link_and_a_lost_worker(tmp_path):
     assert solutions(tmp_path / "results") == {12: QUEENS[12]}
     assert sum(map(int, re.findall(r"(\d+) solutions", run.log))) == QUEENS[12]
     assert len({result.worker for result in stored.results(tmp_path / "results")}) == 2
+
+
+def test_every_recipe_leaves_a_worker_room_to_compile():
+    page = (ROOT / "docs/clusters.md").read_text(encoding="utf-8")
+    peak = int(re.search(r"peaks at up to (\d+) MB", (ROOT / "docs/performance.md").read_text(encoding="utf-8"))[1])
+    processes, gigabytes = map(int, re.search(r'processes=(\d+),\s+memory="(\d+)GB"', page).groups())
+    assert 0.8 * 1000 * gigabytes / processes > peak  # Dask pauses a worker at 80%
+    for size, unit in re.findall(r"--mem-per-cpu=(\d+)([MG])", page):
+        assert int(size) * {"M": 1, "G": 1000}[unit] > peak
