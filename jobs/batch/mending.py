@@ -50,7 +50,8 @@ def _in_shard(units: Iterable[int], total: Total, shard: Shard) -> list[int]:
 
 def _is_affordable(total: Total, units: list[int], search: str) -> bool:
     """Where a large share of the units is disputed, a new count costs less than a slower search for each."""
-    cost_of_the_count = total.cpu_microseconds[lines.NOT_FRESH] / 1e6 * total.units / total.present
+    done = total.done[lines.NOT_FRESH]
+    cost_of_the_count = total.cpu_microseconds[lines.NOT_FRESH] / 1e6 * total.units / max(1, done)
     cost = sum(expected_seconds(total, unit, search) for unit in units)
     return cost <= max(ALWAYS_AFFORDABLE_SECONDS, MOST_TIMES_THE_COUNT * cost_of_the_count)
 

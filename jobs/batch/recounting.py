@@ -29,7 +29,7 @@ JOINS_LAG_A_SIZE = 1.37  # past n=24, which gives the 23 times that were measure
 def expected_seconds(total: Total, unit: int, search: str) -> float:
     """Scaled to the machines that counted, by their stored times."""
     plan, stored_seconds = total.plan, total.cpu_microseconds[NOT_FRESH] / 1e6
-    pace = stored_seconds / (plan.total_work * total.present / plan.units) if stored_seconds else 1
+    pace = stored_seconds / (plan.total_work * total.done[NOT_FRESH] / plan.units) if stored_seconds else 1
     times = TIMES_THE_COUNT.get((total.own_search, search), 1)
     if (total.own_search, search) == (LISTS, JOIN):
         times *= JOINS_LAG_A_SIZE ** max(0, plan.n - 24)

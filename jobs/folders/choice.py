@@ -51,7 +51,7 @@ class Choice:
         among = range(plan.units) if self.family is None else plan.families.get(self.family, range(0))
         if self.unit is None:
             return (unit for unit in total.results.units() if unit in among)
-        return iter([self.unit] if self.unit in among and total.has(self.unit) else [])
+        return iter([self.unit] if self.unit in among and total.results.has(self.unit) else [])
 
     def has_passed(self, results: list[StoredResult], search: str, pool: Pool) -> bool:
         """Whether an audit as strong as this one has agreed already. A seed promises the same units each time."""

@@ -10,7 +10,7 @@ from itertools import islice, zip_longest
 
 from jobs.ledger.lines import NOT_FRESH, StoredResult
 from jobs.ledger.packing import ResultsByUnit
-from jobs.ledger.standing import Standing, standing
+from jobs.ledger.standing import DISPUTED, Standing, standing
 from nqueens_core.counting.plan import SLIDE_MODULUS, Counts, Plan
 from nqueens_core.counting.registry import search_of
 
@@ -34,10 +34,12 @@ class Total:
         self.results = ResultsByUnit(plan.units)
         self.differing: set[int] = set()  # the units whose results differ
         self.damaged: set[int] = set()  # the units that a damaged line names, until they are counted again
+        self._only_audited: set[int] = set()  # the units that have results, but none by the plan's own search
         self.codes: Counter[str] = Counter()  # how many units each version of the plan's own search counted first
         self.latest_fresh = NOT_FRESH
-        self.done: Counter[int] = Counter()  # units, by fresh count. Any result serves NOT_FRESH.
+        self.done: Counter[int] = Counter()  # units, by fresh count. Any result of the own search serves NOT_FRESH.
         self.cpu_microseconds: Counter[int] = Counter()  # likewise
+        self.present = 0  # units that have any result, if only an audit's
         self.sum_of_squares = 0  # of the units' solutions, for forecasts
         self._first_counts: Counts = ()
         self._family_starts = [units.start for units in plan.families.values()]
@@ -52,7 +54,7 @@ class Total:
         if is_own:
             self.damaged.discard(unit)
         if is_first:
-            self.done[NOT_FRESH] += 1
+            self.present += 1
             self._first_counts = _exchanged(self._first_counts, (), result.counts)
             self.sum_of_squares += sum(result.counts) ** 2
         elif self.results.holds(unit, result):
@@ -61,7 +63,11 @@ class Total:
             self.differing.add(unit)
         if result.slide is not None:
             self._add_slide(unit, result.slide, None if is_first else self._first_slide(unit))
-        if is_own and (is_first or all(other.search != result.search for other in self.results.of(unit))):
+        if is_first and not is_own:
+            self._only_audited.add(unit)
+        if is_own and (is_first or unit in self._only_audited):
+            self._only_audited.discard(unit)
+            self.done[NOT_FRESH] += 1
             self.cpu_microseconds[NOT_FRESH] += result.cpu_microseconds
             self.codes[result.code] += 1
         if result.fresh != NOT_FRESH and not self.results.has_fresh(unit, result.fresh):
@@ -93,12 +99,13 @@ class Total:
         return sorted(unit for unit in self.differing if self.standing(unit).state == state)
 
     @property
-    def present(self) -> int:
-        return self.done[NOT_FRESH]
+    def is_whole(self) -> bool:
+        return self.done[NOT_FRESH] == self.units
 
     @property
-    def is_whole(self) -> bool:
-        return self.present == self.units
+    def has_a_sum(self) -> bool:
+        """An audit's result will do here, so the sum may contradict a row before it is whole enough to make one."""
+        return self.present == self.units and not self.units_that_are(DISPUTED)
 
     def counts(self) -> Counts:
         counts = self._first_counts
@@ -142,14 +149,17 @@ class Total:
         return all(holds and not self.has_overruled_slide(family) for family, holds in self.slide_checks().items())
 
     def has(self, unit: int, fresh: int = NOT_FRESH) -> bool:
-        return self.results.has(unit) if fresh == NOT_FRESH else self.results.has_fresh(unit, fresh)
+        """Whether the unit is done. An audit does not do it, since only the own search gives a slide part."""
+        if fresh == NOT_FRESH:
+            return self.results.has(unit) and unit not in self._only_audited
+        return self.results.has_fresh(unit, fresh)
 
     def units_done(self, fresh: int = NOT_FRESH) -> Iterator[int]:
-        return (unit for unit in self.results.units() if fresh == NOT_FRESH or self.has(unit, fresh))
+        return (unit for unit in self.results.units() if self.has(unit, fresh))
 
     def describe_progress(self, fresh: int = NOT_FRESH) -> str:
         return f"{self.done[fresh]:,} of {self.units:,} units of {self.plan.split}"
 
     def describe_missing(self) -> str:
         missing = (unit for unit in range(self.units) if not self.has(unit))
-        return f"missing {name_units(missing, self.units - self.present, self.plan)}"
+        return f"missing {name_units(missing, self.units - self.done[NOT_FRESH], self.plan)}"

@@ -42,11 +42,7 @@ class Evidence:
         """`stray_rows` are those that none of the jobs could have written."""
         self._piece, self._n, self._known = piece, n, rows.known_counts(piece, n)
         self._count_of = {total: count for totals in jobs.values() for count, total in totals.items()}
-        self._sums = {
-            total: sum(total.counts())
-            for total in self._count_of
-            if total.is_whole and not total.units_that_are(DISPUTED)
-        }
+        self._sums = {total: sum(total.counts()) for total in self._count_of if total.has_a_sum}
         self._witnesses = [
             *(_Witness(f"the count by {job.method}", rows.counts_of_job(job, its), its) for job, its in jobs.items()),
             *(_Witness(stored.where, rows.counts_of_rows(stored), {}, stored.how_to_delete) for stored in stray_rows),
@@ -67,7 +63,7 @@ class Evidence:
         if count in self._known:
             others = [self._known[count][1]]
         else:
-            alike = (other for other in self._sums if self._count_of[other] == count)
+            alike = (other for other in self._sums if other.is_whole and self._count_of[other] == count)
             others = [self._sums[other] for other in alike if other.own_search != total.own_search]
             if count == "solutions" and (claim := rows.claimed_solutions(self._piece, self._n)):
                 others.append(claim)

@@ -6,7 +6,6 @@ from functools import cache
 from typing import NamedTuple
 
 from jobs.ledger.lines import NOT_FRESH
-from jobs.ledger.standing import DISPUTED
 from jobs.ledger.totals import Total
 from jobs.tables import schema
 from jobs.tables.folder import StoredRows, Tables
@@ -149,11 +148,10 @@ def _by_column(n: int, by_distance: Counts) -> list[int]:
 
 
 def counts_of_job(job: Job, totals: dict[str, Total]) -> Row:
-    """Those that are whole and undisputed."""
+    """Those for which every unit has a result, and none is disputed."""
     if job.method == FORMULA:
         return {"solutions": math.factorial(job.n)}
-    whole = {count: total for count, total in totals.items() if total.is_whole and not total.units_that_are(DISPUTED)}
-    counts: Row = {count: sum(total.counts()) for count, total in whole.items()}
+    counts: Row = {count: sum(total.counts()) for count, total in totals.items() if total.has_a_sum}
     if job.by_first_row and "solutions" in counts:
         counts[BY_COLUMN] = _by_column(job.n, totals["solutions"].counts())
     return counts
