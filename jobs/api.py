@@ -248,7 +248,7 @@ def export(out: Folder, to: Folder) -> Report:
         to: The folder of the copy. An earlier export there is brought up to date.
 
     Returns:
-        What was copied, under `checked`, what is `unfinished`, and the `problems` of either folder. Every
-        result is copied all the same, but a row in doubt stays out of the b-files.
+        What was copied, under `checked`, what is `unfinished`, and the `problems` of either folder, with any that
+        the copy's `check.py` finds. Every result is copied all the same, but a row in doubt stays out of the b-files.
     """
     return export_folder(arguments.path(out, "out"), arguments.path(to, "to"))

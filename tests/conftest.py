@@ -68,11 +68,16 @@ def pool(monkeypatch):
 
 @pytest.fixture
 def unpublished(monkeypatch):
-    """Call it with n to make Q(n) a record: it is not published, and its estimate is too rough to show an error."""
+    """Call it with n to make Q(n) a record: it is not published, and its estimate is too rough to show an error.
+
+    `check.py` keeps its counts in a plain list, so it loses those of larger boards too.
+    """
+    from jobs.certificate import check
     from jobs.tables import rows
     from nqueens_core import published
 
     def hide(n):
+        monkeypatch.setitem(check.OEIS, "solutions", " ".join(check.OEIS["solutions"].split()[:n]))
         monkeypatch.delitem(published.QUEENS_FIRST_ROW, n, raising=False)
         for count in ("solutions", "fundamental"):
             source, values = rows.REFERENCES["queen"][count]  # the searches' self-tests keep theirs

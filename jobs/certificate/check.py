@@ -1,7 +1,7 @@
 """Checks every count that an exported folder shows: `python -I check.py [FOLDER]`. It needs only Python 3.9.
 
-A count passes only if all its units are in the ledger and add up to it, or if it is already published. The units come
-from the rules of UNITS.md, and not from the folder. The script stops at the first problem, and then confirms nothing.
+It confirms a count whose units are all in the ledger and add up to it. The units come from the rules of UNITS.md, and
+not from the folder. It reports what was overruled, and leaves it to the reader whether to believe those hosts.
 """
 
 # ruff: noqa: B905  (Python 3.9 has no strict zip)
@@ -15,7 +15,7 @@ from collections import Counter, defaultdict, namedtuple
 from collections.abc import Iterator
 from fractions import Fraction
 from hashlib import sha256
-from itertools import accumulate, combinations, groupby
+from itertools import accumulate, combinations, groupby, islice, product
 from math import factorial, floor, inf, isqrt, perm, prod
 from pathlib import Path
 
@@ -28,10 +28,9 @@ OEIS = {
         11675080 34132592 115718268 320403024 1250901440 3600075088 14589438024 43266334696 181254386312""",
     "quarter_turn": "1 1 0 0 2 2 0 0 0 0 0 0 8 8 0 0 64 128 0 0 480 704 0 0 3328 3264 0 0 32896 43776 0 0 406784",
 }
-UNREFEREED = {28: 2564269152506723832, 29: 28898919943828158328}  # by peterallenwebb/pnqueens, on GitHub
 
-PAGE = "CERTIFICATE.md"
-PAGE_ROW = re.compile(r"\W*(queens|rooks)\W+n\W+(\d+)\W*?\|([^|]*)")  # as in `| queens n=8 | 92 |`
+PAGE, IN_DOUBT = "CERTIFICATE.md", "**IN DOUBT**"
+LARGEST = {"queens": 32, "rooks": 1000}
 TABLES = {"queens.csv": "queens", "queens_first_row.csv": "queens", "rooks.csv": "rooks"}
 B_FILES = {
     "b000170.txt": ("queens", "solutions"),
@@ -42,6 +41,7 @@ B_FILES = {
     "b000903.txt": ("rooks", "fundamental"),
 }
 TURNS = {"half-turn": "half_turn", "quarter-turn": "quarter_turn"}  # every other split counts solutions
+OWN_SEARCH = {"shared-lists": "lists", "color-split": "join", "color-split-by-first-row": "join"}  # or else stack
 RESULT = re.compile(
     r"result\t(?P<split>shared-lists|color-split|(color-split-by-|rook-)?first-row|half-turn|quarter-turn)\.1"
     r"/n=(?P<n>[12]?\d|3[012])\t(?P<unit>0|[1-9]\d*)\t(?P<counts>\d+(,\d+)*)\t(?P<slide>\d*)\t"
@@ -49,12 +49,18 @@ RESULT = re.compile(
     re.ASCII,
 )
 Result = namedtuple("Result", "unit counts slide search host checksum")
-Origin = tuple[str, str]  # a result's search and host
+Sums = dict[tuple[str, int], list["SplitSum"]]  # by piece and n
+UNSOUND = OSError, ValueError, csv.Error  # what `check` raises for a problem
 
 
 def require(condition: object, problem: str) -> None:
     if not condition:
         raise ValueError(problem)
+
+
+def lines_of(path: Path) -> Iterator[str]:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        yield from file
 
 
 # The units of a split, as UNITS.md defines them, and with its letters.
@@ -128,16 +134,109 @@ def units_by_first_rows(split: str, n: int) -> int | None:
     return (n + 1) // 2 * perm(n - 1, max(1, d) - 1) if n else 1
 
 
-# Reading the folder.
+# Adding up the ledger.
 
 
-def lines_of(path: Path) -> Iterator[str]:
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        yield from file
+class SplitSum:
+    """What one split's units add up to, and who says so."""
+
+    def __init__(self, split: str, n: int, stored: list[str]) -> None:
+        self.split, self.n, self.name, self.count = split, n, f"{split}.1/n={n}", TURNS.get(split, "solutions")
+        self.ends = family_ends(n) if split == "shared-lists" else {}
+        self.units = max(self.ends.values()) if self.ends else units_by_first_rows(split, n)
+        self.sums, self.slides = Counter[int](), Counter[int]()
+        self.support = Counter[tuple[frozenset[str], bool]]()  # units, by their hosts and whether two searches agree
+        self.lacking_parts = {w: end - self.ends.get(w - 2, 0) for w, end in self.ends.items()}
+        self.rivals = defaultdict[int, list[list[Result]]](list)  # by family, the units whose slide parts differ
+        self.overruled, self.problems = list[Result](), list[str]()
+        for unit, texts in groupby(sorted(stored), lambda text: int(text.partition("\t")[0])):
+            self.add(unit, [Result(*text.split("\t")) for text in dict.fromkeys(texts)])  # a copied line is one result
+        self.present, self.value = sum(self.support.values()), sum(self.sums.values())
+        self.audited = sum(units for (_, is_audited), units in self.support.items() if is_audited)
+        self.families_at_zero = sum(self.check_slides(w) for w in self.ends if not self.lacking_parts[w])
+
+    def add(self, unit: int, results: list[Result]) -> None:
+        searches = {r.counts: len({s.search for s in results if s.counts == r.counts}) for r in results}
+        counts, *tied = (counts for counts in searches if searches[counts] == max(searches.values()))
+        if tied or unit >= (self.units or inf):
+            self.problems.append(f"unit {unit} of {self.name} {'is disputed' if tied else 'does not exist'}")
+        elif any(r.search == OWN_SEARCH.get(self.split, "stack") for r in results):  # an audit alone does not do a unit
+            right = [r for r in results if r.counts == counts]
+            self.overruled += (r for r in results if r.counts != counts)
+            self.support[frozenset(r.host for r in right), searches[counts] > 1] += 1
+            for place, count in enumerate(counts.split(",")):
+                self.sums[place] += int(count)
+            if self.ends and (with_parts := [r for r in right if r.slide]):
+                w = next(w for w, end in self.ends.items() if unit < end)
+                self.lacking_parts[w] -= 1
+                if len({r.slide for r in with_parts}) == 1:
+                    self.slides[w] += int(with_parts[0].slide)
+                else:
+                    self.rivals[w].append(with_parts)
+
+    def check_slides(self, w: int) -> bool:
+        """Of a unit's differing parts, the one that brings the family to zero is right. The likeliest come first."""
+        for choice in islice(product(*map(parts_by_support, self.rivals[w])), 4096):
+            if (self.slides[w] + sum(map(int, choice))) % 2**64 == 0:
+                self.overruled += (r for unit, part in zip(self.rivals[w], choice) for r in unit if r.slide != part)
+                return True
+        self.problems.append(f"the slide check of {self.name} fails in family {w}")
+        return False
+
+    def counts(self) -> dict[str, int]:
+        has_columns = self.split in ("first-row", "color-split-by-first-row")
+        distances = [min(column, self.n - 1 - column) for column in range(self.n)] if has_columns else []
+        by_column = {f"solutions in column {i}": self.sums[d] // distances.count(d) for i, d in enumerate(distances)}
+        return {self.count: self.value, **by_column}
+
+
+def parts_by_support(results: list[Result]) -> list[str]:
+    hosts = {r.slide: [s.host for s in results if s.slide == r.slide] for r in results}
+    return sorted(hosts, key=lambda part: (len(set(hosts[part]) - {""}), len(hosts[part])), reverse=True)
+
+
+def add_up(folder: Path) -> tuple[Sums, str]:
+    """The sums of each board that has units of solutions, the largest first, and the facts that the page must give."""
+    digest, left_out, stored, boards = sha256(), 0, defaultdict(list), defaultdict(list)
+    for line in (line.strip() for path in sorted(folder.glob("ledger/[!.]*.txt")) for line in lines_of(path)):
+        body, _, checksum = line.rpartition("\t")
+        is_sound = sha256(body.encode()).hexdigest()[:16] == checksum
+        if is_sound and (match := RESULT.fullmatch(line)):
+            digest.update(f"{line}\n".encode())
+            # As one text, since an object for each result would take gigabytes.
+            stored[match["split"], int(match["n"])].append("\t".join(match.group(*Result._fields)))
+        elif line.startswith("result\t") or (line and not is_sound):
+            left_out += 1
+    for split, n in sorted(stored, key=lambda key: (key[0] == "rook-first-row", -key[1], key[0])):
+        boards["rooks" if split == "rook-first-row" else "queens", n].append(SplitSum(split, n, stored[split, n]))
+    sums = {board: totals for board, totals in boards.items() if any(total.count == "solutions" for total in totals)}
+    ending = f"    Damaged or unknown lines, which are left out: {left_out}", f"    sha256:{digest.hexdigest()}"
+    return sums, "\n".join([*fact_lines(sums), *ending, ""])
+
+
+def fact_lines(sums: Sums) -> Iterator[str]:
+    yield "| Board | Solutions found | Slide check | Units | Two hosts agree on | Two searches agree on | Split |"
+    yield "|---|---|---|---|---|---|---|"
+    for (piece, n), totals in sums.items():
+        for t in (total for total in totals if total.count == "solutions"):
+            slide = f"zero in {t.families_at_zero} of {len(t.ends)} families" if t.ends else "none"
+            units = f"{t.present} of {t.units or 'an unknown number'}"
+            by_two_hosts = sum(number for (hosts, _), number in t.support.items() if len(hosts - {""}) > 1)
+            yield f"| {piece} n={n} | {t.value} | {slide} | {units} | {by_two_hosts} | {t.audited} | `{t.name}` |"
+    yield ""  # The rest is indented, so that a host's name cannot pass for Markdown.
+    for totals in sums.values():
+        for name, r in ((total.name, r) for total in totals for r in total.overruled):
+            value = f"{r.counts} with the slide part {r.slide}" if r.slide else r.counts
+            alone = sum(total.support[frozenset([r.host]), False] for total in totals)
+            yield f"    Overruled in unit {r.unit} of {name}: {value}, by {r.search} on {r.host!a}"
+            yield f"        Units of that board that rest on that host alone: {alone}"
+
+
+# Comparing the other files with it.
 
 
 def shown_counts(path: Path) -> Iterator[tuple[str, str, str, str]]:
-    """Each count in a table, a b-file or the page: its piece, its n, what it counts, and its value."""
+    """Each count in a table or a b-file: its piece, its n, what it counts, and its value."""
     if path.name in TABLES:
         header, *rows = filter(None, csv.reader(lines_of(path)))
         for row in rows:
@@ -150,43 +249,6 @@ def shown_counts(path: Path) -> Iterator[tuple[str, str, str, str]]:
         piece, count = B_FILES[path.name]
         for n, term in (line.split() for line in lines_of(path) if line.strip() and not line.startswith("#")):
             yield piece, n, count, term
-    elif path.name == PAGE:
-        for match in map(PAGE_ROW.match, lines_of(path)):
-            if match and match[3].strip():
-                yield match[1], match[2], "solutions", match[3].strip()
-    elif path.name not in ("ledger", "UNITS.md", "check.py"):
-        print(f"NOT CHECKED: {path.name!a}. Believe no count in it that is not confirmed below")
-
-
-def ledger_lines(folder: Path) -> Iterator[tuple[Path, str]]:
-    """A file's last line was never finished if it has no end."""
-    for path in sorted(folder.glob("ledger/[!.]*.txt")):
-        yield from ((path, line.strip()) for line in lines_of(path) if line.strip() and line.endswith("\n"))
-
-
-def ledger_digest(folder: Path) -> str:
-    digest = sha256()
-    for _, line in ledger_lines(folder):
-        if line.startswith("result\t"):
-            digest.update(f"{line}\n".encode())
-    return digest.hexdigest()
-
-
-def read_results(folder: Path) -> dict[tuple[str, int], list[str]]:
-    """By split and n. Each is a Result's fields as one text, since an object for each would take gigabytes."""
-    results = defaultdict(list)
-    for path, line in ledger_lines(folder):
-        body, _, checksum = line.rpartition("\t")
-        if sha256(body.encode()).hexdigest()[:16] != checksum:
-            raise ValueError(f"the checksum is wrong in {path.name}: {line!a}")
-        if match := RESULT.fullmatch(line):
-            results[match["split"], int(match["n"])].append("\t".join(match.group(*Result._fields)))
-        elif line.startswith("result\t"):
-            raise ValueError(f"this is no result of a known split and search, in {path.name}: {line!a}")
-    return results
-
-
-# The checks.
 
 
 def known_counts(piece: str, n: int) -> dict[str, int]:
@@ -200,122 +262,56 @@ def known_counts(piece: str, n: int) -> dict[str, int]:
     return {"solutions": factorial(n), "half_turn": half_turn, "quarter_turn": quarter_turn, "mirror": 2 * involutions}
 
 
-def winner(support: dict[str, list[int]], unit: str) -> str:
-    leaders = [value for value in support if support[value] == max(support.values())]
-    require(len(leaders) <= 1, f"{unit} is disputed")
-    return leaders[0] if leaders else ""
-
-
-def right_results(results: list[Result], unit: str) -> list[Result]:
-    """Counts go by the most searches. Only one search gives slide parts, so they go by the most hosts, then results."""
-    counts = winner({r.counts: [len({s.search for s in results if s.counts == r.counts})] for r in results}, unit)
-    alike = [r for r in results if r.counts == counts]
-    hosts = {r.slide: [s.host for s in alike if s.slide == r.slide] for r in alike if r.slide}
-    slide = winner({part: [len(set(names) - {""}), len(names)] for part, names in hosts.items()}, unit)
-    return [r for r in alike if r.slide in (slide, "")]
-
-
-class SplitSum:
-    """What one split's units add up to."""
-
-    def __init__(self, split: str, n: int, stored: list[str]) -> None:
-        self.split, self.name, self.count = split, f"{split}.1/n={n}", TURNS.get(split, "solutions")
-        ends = family_ends(n) if split == "shared-lists" else {}
-        self.units = max(ends.values()) if ends else units_by_first_rows(split, n)
-        self.lacking_slides = {w: ends[w] - ends.get(w - 2, 0) for w in ends}
-        self.sums, slides = Counter[int](), Counter[int]()
-        self.units_by_origins = Counter[tuple[Origin, ...]]()
-        self.slips: list[tuple[list[Result], list[Result]]] = []  # a unit's wrong results, and its right ones
-        for unit, texts in groupby(sorted(stored), lambda text: int(text.partition("\t")[0])):
-            require(self.units is None or unit < self.units, f"{self.name} has no unit {unit}")
-            results = [Result(*text.split("\t")) for text in set(texts)]  # a line that was copied is one result
-            right = right_results(results, f"unit {unit} of {self.name}") if len(results) > 1 else results
-            if right != results:
-                self.slips.append(([r for r in results if r not in right], right))
-            self.units_by_origins[tuple((r.search, r.host) for r in right)] += 1
-            for place, count in enumerate(right[0].counts.split(",")):
-                self.sums[place] += int(count)
-            if ends and (slide := max(r.slide for r in right)):
-                w = next(w for w in ends if unit < ends[w])
-                slides[w] += int(slide)
-                self.lacking_slides[w] -= 1
-        self.present, self.value = sum(self.units_by_origins.values()), sum(self.sums.values())
-        print(f"{self.name}: {self.present} of {self.units or 'an unknown number of'} units add up to {self.value}")
-        for w, lacking in self.lacking_slides.items():
-            require(lacking or slides[w] % 2**64 == 0, f"the slide check of {self.name} fails in family {w}")
-            print(f"{self.name}, family {w}:", f"{lacking} units lack a slide part" if lacking else "slide check 0")
-
-    def counts(self, n: int) -> dict[str, int]:
-        by_column = {}
-        if self.split in ("first-row", "color-split-by-first-row") and n:
-            distances = [min(column, n - 1 - column) for column in range(n)]
-            for column, distance in enumerate(distances):
-                by_column[f"solutions in column {column}"] = self.sums[distance] // distances.count(distance)
-            require(sum(by_column.values()) == self.value, f"the columns of {self.name} do not add up to its count")
-        return {self.count: self.value, **by_column}
-
-
-def check_new_count(total: SplitSum, all_totals: list[SplitSum]) -> None:
-    """With no published count to protect it, it needs every slide part, and no unit may rest on what was overruled."""
-    needed = defaultdict[str, float](lambda: 1)  # how many results must agree before this host or search is believed
-    for wrong, right in (slip for other in all_totals for slip in other.slips):
-        for r in wrong:
-            is_put_right = len(wrong) == 1 and any((s.search, s.host) == (r.search, r.host) for s in right)
-            needed[r.host] = max(needed[r.host], 2 if is_put_right else inf)
-            if any(s.search == r.search and s.host != r.host for s in wrong):  # two hosts do not slip by chance
-                needed[r.search] = inf
-    lack = f"{total.name} matches no published count, and some of its units lack"
-    require(not any(total.lacking_slides.values()), f"{lack} a slide part: count them by the search lists")
-    for origins in total.units_by_origins:
-        if len({search for search, _ in origins}) == 1:  # two searches that agree are always believed
-            is_believed = any(max(needed[search], needed[host]) <= len(origins) for search, host in origins)
-            require(is_believed, f"{lack} a result whose search and host were never overruled: they have {origins!a}")
-
-
-def check_board(piece: str, n: int, totals: list[SplitSum], shown: list[tuple[str, str, str]]) -> str:
-    name, known, counted = f"{piece} n={n}", known_counts(piece, n), dict[str, int]()
-    verdict = f"NOT CHECKED: the units of {name}. Any count shown for it is that of the OEIS, or n! for rooks"
+def check_board(piece: str, n: int, totals: list[SplitSum], shown: list[tuple[str, str, str]]) -> Iterator[str]:
+    name, known = f"{piece} n={n}", known_counts(piece, n)
+    counts = dict(known)
     for total in totals:
+        require(not total.problems, "; ".join(total.problems[:10]))
         # No count is negative, so an unknown number of units lack nothing if they reach a published count.
         if total.present == total.units or (total.units is None and total.value >= known.get(total.count, inf)):
-            for count, value in total.counts(n).items():
-                other = counted.setdefault(count, known.get(count, value))
+            for count, value in total.counts().items():
+                other = counts.setdefault(count, value)
                 require(value == other, f"{total.name} adds up to {value} for {count}, but another count gives {other}")
-            if total.value != known.get(total.count, UNREFEREED.get(n)):
-                check_new_count(total, totals)
-            if total.units and total.count == "solutions":
-                verdict = f"CONFIRMED: all the units of {name} add up to {total.value}"
-    counts = known | counted
+    unbacked = sorted({file for file, count, _ in shown if count not in {*counts, "fundamental"}})
+    counts = {count: int(text) for _, count, text in shown} | counts  # those that nothing backs must still fit together
+    if columns := [value for count, value in counts.items() if " in column " in count]:
+        require(sum(columns) == counts.setdefault("solutions", sum(columns)), f"the columns of {name} do not add up")
     if "solutions" in counts:
         # Burnside's lemma. From n=2, no reflection leaves a solution of queens unchanged.
         unchanged = counts["solutions"] + counts["half_turn"] + 2 * counts["quarter_turn"] + counts.get("mirror", 0)
         counts["fundamental"], remainder = divmod(unchanged, 8) if n >= 2 else (1, 0)
         require(remainder == 0, f"the counts of {name} give no whole number of classes")
     for file, count, text in shown:
-        claim, backed = f"{file} gives {text!a} as {count} for {name}", counted if file == PAGE else counts
-        require(count in backed, f"{claim}, but the ledger lacks a whole set of units that UNITS.md defines")
-        require(text == str(backed[count]), f"{claim}, and not {backed[count]}")
-    return verdict
+        require(text == str(counts[count]), f"{file} gives {text!a} as {count} for {name}, and not {counts[count]}")
+    whole = [total for total in totals if total.count == "solutions" and total.present == total.units]
+    units = f"the units of {name}"
+    yield f"CONFIRMED: all {units} add up to {whole[0].value}" if whole else f"NOT CHECKED: {units}"
+    yield from (f"NOT CHECKED: the slide check of {t.name}" for t in whole if t.families_at_zero < len(t.ends))
+    yield from (f"NOT CHECKED: {name} in {file}, which no units and no published count back" for file in unbacked)
 
 
-def check(folder: Path) -> None:
-    stated, digest = re.findall(r"sha256:\w+", "".join(lines_of(folder / PAGE))), f"sha256:{ledger_digest(folder)}"
-    require(set(stated) == {digest}, f"{PAGE} lacks this ledger's digest. If you added recounts, check a fresh copy")
-    shown, totals = defaultdict(list), defaultdict(list)
+def check(folder: Path) -> str:
+    """Raises at the first problem, and otherwise returns what it has found."""
+    page, (sums, facts), shown = "".join(lines_of(folder / PAGE)), add_up(folder), defaultdict(list)
+    require(f"\n{IN_DOUBT}" not in page, f"{PAGE} shows a count that is in doubt")
     for path in sorted(folder.iterdir()):
-        for piece, size, count, text in shown_counts(path):
-            require(0 <= int(size) <= 1000, f"{path.name} has n={size}, which cannot be counted")
-            shown[piece, int(size)].append((path.name, count, text))
-    for (split, n), stored in sorted(read_results(folder).items()):
-        totals["rooks" if split == "rook-first-row" else "queens", n].append(SplitSum(split, n, stored))
-    verdicts = [check_board(*board, totals[board], shown[board]) for board in sorted({*shown, *totals})]
-    print(*verdicts, f"The CSV files, the b-files and the table of counts in {PAGE} agree with these.", sep="\n")
-    print(f"The ledger has the digest {digest}. Only a recount can show that a unit's own count is true.")
+        for piece, n, count, text in shown_counts(path):
+            require(0 <= int(n) <= LARGEST[piece], f"{path.name} has n={n}, which cannot be counted")
+            shown[piece, int(n)].append((path.name, count, text))
+    said = [
+        line for board in sorted({*shown, *sums}) for line in check_board(*board, sums.get(board, []), shown[board])
+    ]
+    require(f"\n{facts}" in page, f"{PAGE} lacks this ledger's facts. If you added recounts, check a fresh copy")
+    has_a_row = any("|" in line for line in page.replace(facts, "").split("\n") if not line.startswith("    "))
+    require(not has_a_row and page.count("sha256:") == 1, f"{PAGE} has a second table or digest")
+    others = sorted({path.name for path in folder.iterdir()} - {*TABLES, *B_FILES, PAGE, "ledger"})
+    said.append(f"NOT CHECKED: the rest of {PAGE}, and the files {others!a}")
+    return "\n".join([facts, *said, "Only a recount can show that a unit's own count is true."])
 
 
 if __name__ == "__main__":
     try:
-        check(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent)
-    except (OSError, ValueError, csv.Error) as error:
+        print(check(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent))
+    except UNSOUND as error:
         print(f"PROBLEM: {error}\nNothing is confirmed.")
         sys.exit(1)

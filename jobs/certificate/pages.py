@@ -2,25 +2,22 @@
 
 import math
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from datetime import UTC, datetime
 from importlib.resources import files
 from itertools import count, takewhile
 
 from jobs import __version__
-from jobs.certificate.check import ledger_digest
+from jobs.certificate.check import IN_DOUBT, PAGE, SplitSum, add_up
 from jobs.ledger.reading import Ledger
-from jobs.ledger.standing import agreeing, hosts_of, is_audited
 from jobs.ledger.totals import Total
-from jobs.ledger.trust import Trust
 from jobs.phrases import name_sizes, plural
 from jobs.tables.folder import Tables
-from jobs.tables.rows import REFERENCES, describe_checks
+from jobs.tables.rows import REFERENCES
 from jobs.tables.schema import QUEENS, TABLE_OF_PIECE
-from jobs.tables.verdict import PieceAndSize, Verdict
-from nqueens_core.counting.job import Job
+from jobs.tables.verdict import PieceAndSize, Verdict, report_of
+from nqueens_core.counting.registry import plan_named
 
-PAGE_NAME = "CERTIFICATE.md"
 TOO_LARGE = 10**1000  # the OEIS takes no term of more than about 1,000 digits
 CHANCE_OF_MISSING = 0.05  # for what an audit is said to rule out
 
@@ -28,81 +25,42 @@ CHANCE_OF_MISSING = 0.05  # for what an audit is said to rule out
 def certificate_files(ledger: Ledger, tables: Tables, verdict: Verdict) -> dict[str, str]:
     """Each file's text by its name. Earlier releases wrote splits.csv, which would now go stale, so it gets no text."""
     page = _page(ledger, tables, verdict)
-    return {PAGE_NAME: page, "UNITS.md": _resource("units.md"), "check.py": _resource("check.py"), "splits.csv": ""}
+    return {PAGE: page, "UNITS.md": _resource("units.md"), "check.py": _resource("check.py"), "splits.csv": ""}
 
 
 def _resource(name: str) -> str:
     return files("jobs.certificate").joinpath(name).read_text(encoding="utf-8")
 
 
-class _Work:
-    """When, where and how thoroughly one total was counted."""
-
-    def __init__(self, total: Total) -> None:
-        self.units, self.audited, self.by_two_hosts = Counter[str](), Counter[str](), 0  # by who counted them first
-        self.began, self.ended, self.microseconds = math.inf, 0.0, 0
-        for unit in total.results.units():
-            results = total.results[unit]
-            self.units[results[0].host] += 1
-            if len(results) > 1:
-                self.audited[results[0].host] += is_audited(results)
-                self.by_two_hosts += len(hosts_of(agreeing(results))) > 1
-            for result in results:
-                self.microseconds += result.cpu_microseconds
-                if result.finished:
-                    self.began, self.ended = min(self.began, result.finished), max(self.ended, result.finished)
-
-    def dates(self) -> str:
-        if not self.ended:
-            return "not recorded"
-        return " to ".join(f"{datetime.fromtimestamp(time, UTC):%Y-%m-%d}" for time in (self.began, self.ended))
+def _work_lines(total: Total, names_hosts: bool) -> Iterator[str]:
+    """When the total was counted, at what cost, and which hosts counted its units first."""
+    hosts, began, ended, microseconds = Counter[str](), math.inf, 0.0, 0
+    for unit in total.results.units():
+        results = total.results[unit]
+        hosts[results[0].host] += 1
+        for result in results:
+            microseconds += result.cpu_microseconds
+            if result.finished:
+                began, ended = min(began, result.finished), max(ended, result.finished)
+    dates = (f"{datetime.fromtimestamp(time, UTC):%Y-%m-%d}" for time in (began, ended) if ended)
+    yield f"{total.plan.split}: {microseconds / 3600e6:,.2f} core-hours, {' to '.join(dates) or 'dates not recorded'}"
+    for host in sorted(hosts) if names_hosts else ():
+        yield f"    {plural(hosts[host], 'unit')} on {host or 'an unknown host'}"
 
 
-def _slide_check(total: Total) -> str:
-    if False in total.slide_checks().values():
-        return "**FAILS**"
-    return "holds" if total.plan.families and total.slide_check_holds() else "none"
-
-
-def _count_line(job: Job, total: Total, work: _Work, verdict: Verdict) -> str:
-    solutions = sum(total.counts())
-    if (job.piece, job.n) in verdict.doubts:
-        state = "**IN DOUBT**"
-    elif job in verdict.finished:
-        state = f"stands: {describe_checks(job.piece, job.n, solutions)}"
-    else:
-        state = f"unfinished: {total.present:,} units are stored"
-    cells = (
-        *(job, solutions if total.is_whole else "", _slide_check(total), f"{total.units:,}"),
-        *(f"{work.by_two_hosts:,}", f"{work.audited.total():,}", f"`{total.plan.split}`", state),
-        *(work.dates(), f"{work.microseconds / 3600e6:,.2f}"),
-    )
-    return f"| {' | '.join(map(str, cells))} |"
-
-
-def _what_the_audit_rules_out(total: Total, work: _Work) -> str:
-    audited, split = work.audited.total(), total.plan.split
-    said = f"Two searches agree on {audited:,} of the {plural(total.present, 'unit')} of `{split}`"
-    if total.differing:
-        return f"{said}, but the results of {plural(len(total.differing), 'unit')} differ, so others may be wrong too."
-    if not audited:
-        return f"{said}, so the audit rules out nothing."
-    if audited == total.present:
-        return f"{said}, which rules out any fault that the two do not share."
-    share = 1 - CHANCE_OF_MISSING ** (1 / audited)
+def _what_the_audit_rules_out(total: SplitSum) -> str:
+    subject = f"The audit of `{total.name}`"
+    if total.overruled or total.problems:
+        return f"{subject} sets no limit on errors: some result is wrong, so others may be too."
+    if not total.audited:
+        return f"No unit of `{total.name}` is audited."
+    if total.audited == total.present:
+        return f"{subject} rules out any fault that the two searches do not share."
+    share = 1 - CHANCE_OF_MISSING ** (1 / total.audited)
     return (
-        f"{said}: if they were picked at random, that rules out a fault in more than {100 * share:.2g}% of the units, "
-        f"with {1 - CHANCE_OF_MISSING:.0%} confidence."
+        f"{subject} rules out a fault in more than {100 * share:.2g}% of the units, "
+        f"with {1 - CHANCE_OF_MISSING:.0%} confidence, if they were picked at random."
     )
-
-
-def _host_lines(total: Total, work: _Work) -> list[str]:
-    slips = Trust([total]).slips_of_host
-    lines = [f"{'Units':>9} {'Audited':>9} {'Errors':>7}  Host"]
-    for host in sorted({*work.units, *slips}):
-        errors = len(slips.get(host, []))
-        lines.append(f"{work.units[host]:9,} {work.audited[host]:9,} {errors:7,}  {host or 'unknown'}")
-    return lines
 
 
 def _as_text(lines: list[str]) -> str:
@@ -111,23 +69,24 @@ def _as_text(lines: list[str]) -> str:
 
 
 def _page(ledger: Ledger, tables: Tables, verdict: Verdict) -> str:
-    jobs = sorted((job for job in ledger.jobs() if job.splits), key=lambda job: (job.piece, -job.n))
-    totals = {job: ledger.total(job.plans["solutions"]) for job in jobs}
-    work = {total: _Work(total) for total in totals.values()}
-    bare = tables.rows[QUEENS].keys() - {job.n for job in jobs if job.piece == "queen"}
+    sums, facts = add_up(tables.folder)
+    counted = [total for totals in sums.values() for total in totals if total.count == "solutions"]
+    largest = [total for total in counted if total.n == counted[0].n]
+    bare = tables.rows[QUEENS].keys() - {n for piece, n in sums if piece == "queens"}
     unbacked = [f"queens {name_sizes(bare)}: in the tables, but no units are stored"] if bare else []
-    begun = [total for total in work if total.present]
-    largest = [total for total in begun if total.plan.n == begun[0].plan.n]
-    audits = (f"{_what_the_audit_rules_out(t, work[t])}\n\n{_as_text(_host_lines(t, work[t]))}" for t in largest)
+    report = report_of(verdict, ledger)
+    stored = {total: ledger.total(plan_named(total.name)) for total in counted}
+    work = [line for total in counted for line in _work_lines(stored[total], total in largest)]
     return _resource("page.md").format(
         version=__version__,
+        doubts="".join(f"{IN_DOUBT}: {piece}s n={n}\n\n" for piece, n in verdict.doubts),
         warnings=_as_text(verdict.problems + verdict.warnings + unbacked),
-        counts="\n".join(_count_line(job, total, work[total], verdict) for job, total in totals.items()),
-        digest=ledger_digest(tables.folder),
-        audits="".join(audits) or "No units are stored.\n\n",
-        history=_as_text(verdict.history) or "None: no unit was settled, and one version counted each split.\n\n",
-        n=largest[0].plan.n if largest else "N",
-        unit=min(largest[0].results.units()) if largest else "K",
+        facts=facts,
+        verdict=_as_text(report.checked + [f"unfinished: {line}" for line in report.unfinished]),
+        audits="".join(f"{_what_the_audit_rules_out(total)}\n\n" for total in largest),
+        work=_as_text(work),
+        n=largest[0].n if largest else "N",
+        unit=min(stored[largest[0]].results.units(), default="K") if largest else "K",
     )
 
 

@@ -39,7 +39,7 @@ class Ledger:
         self.shards: dict[Job, dict[str, None]] = {}  # each stored job, and the shards asked for, the latest last
         self.runs: dict[Path, StoredRun] = {}  # by file
         self.totals: dict[str, Total] = {}  # by split
-        self.exported: set[str] = set()  # the checksums of the files that `export` has written here
+        self.exported: set[str] = set()  # the checksums of the files that `export` has written
         self.unknown_splits: Counter[str] = Counter()
         self._damaged_lines: dict[Path, list[bytes]] = defaultdict(list)
         self._damage_seen: set[tuple[str, int]] = set()  # files' names, each with its damaged lines at the time
@@ -52,7 +52,7 @@ class Ledger:
                 pass
 
     def news_in(self, path: Path) -> Iterator[list[str]]:
-        """Read on in a file, and give the jobs, fresh counts and results that were not known before."""
+        """Read on in a file, and give the jobs, fresh counts, results and exported files that were not known before."""
         for line in lines_in(path, self._offsets):
             try:
                 if (fields := lines.decode(line)) is None:
@@ -77,12 +77,14 @@ class Ledger:
             total = self.total(plan_named(fields[1]))
             before, total.latest_fresh = total.latest_fresh, max(total.latest_fresh, int(fields[2]))
             return total.latest_fresh > before
+        if kind == lines.WROTE:
+            is_new = fields[2] not in self.exported
+            self.exported.add(fields[2])
+            return is_new
         if kind == lines.RUN:
             self.runs[path] = StoredRun(float(fields[1]), {})
         elif kind == lines.SEEN:
             self._take_seen(fields[1], int(fields[2]))
-        elif kind == lines.WROTE:
-            self.exported.add(fields[2])
         elif kind != lines.FORMAT:
             raise ValueError(kind)
         elif int(fields[1]) > lines.FORMAT_VERSION:

@@ -130,10 +130,16 @@ class Tables:
     def sorted_rows(self, table: str, sizes: Container[int] | None = None) -> list[Row]:
         return [row for n, rows in sorted(self.rows[table].items()) if sizes is None or n in sizes for row in rows]
 
+    def take_out(self, stored: StoredRows) -> None:
+        """Unless somebody has changed the rows meanwhile."""
+        if self.rows[stored.table].get(stored.n) == stored.rows:
+            del self.rows[stored.table][stored.n]
+
     def take_in(self, stored: StoredRows) -> None:
-        """Another folder's rows. If they contradict this one's, they are evidence, and get a file of their own."""
-        own = self.rows[stored.table].setdefault(stored.n, stored.rows)
-        if counts_in(own) != counts_in(stored.rows):
+        """Another folder's rows. If they contradict its table or this one, they get a file of their own."""
+        if not stored.other_file:
+            self.rows[stored.table].setdefault(stored.n, stored.rows)
+        if counts_in(self.rows[stored.table].get(stored.n, [])) != counts_in(stored.rows):
             data = to_csv(COLUMNS[stored.table], stored.rows)
             if (name := _name_beside(stored.table, "other", data, ".csv")) not in self._files:
                 self._new_files[name] = _File(data, {stored.n: stored.rows})
@@ -149,7 +155,7 @@ class Tables:
         """A row may go without a trace only if a run wrote it, and only its time, method or check has changed."""
         parquet, csv = self._both_formats(table)
         for n, rows in file.rows.items():
-            old, new = list(map(with_todays_check, rows)), self.rows[table][n]
+            old, new = list(map(with_todays_check, rows)), self.rows[table].get(n, [])
             is_ours = parquet.rows.get(n) == csv.rows.get(n) and all(map(is_as_a_run_writes_it, old))
             if old != new and not (is_ours and counts_in(old) == counts_in(new)):
                 return True

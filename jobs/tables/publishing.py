@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 from jobs import interrupts
 from jobs.ledger.writing import WritableLedger
 from jobs.tables.folder import StoredRows, Tables
-from jobs.tables.rows import could_have_written, rows_of
+from jobs.tables.rows import rows_of
 from jobs.tables.schema import TABLE_OF_PIECE
 from jobs.tables.verdict import Verdict, judge
 from nqueens_core.counting.job import Job
@@ -13,9 +13,14 @@ from nqueens_core.errors import Failure, InputError
 
 
 def publish(
-    ledger: WritableLedger, tables: Tables, copied: Sequence[StoredRows] = (), preferred: Container[Job] = ()
+    ledger: WritableLedger,
+    tables: Tables,
+    *,
+    carried: Sequence[StoredRows] = (),
+    withdrawn: Sequence[StoredRows] = (),
+    preferred: Container[Job] = (),
 ) -> Verdict:
-    """Write every row that stands, and those `copied` from other folders that the ledger cannot make again.
+    """Write every row that stands, after taking out those `withdrawn` and taking in those `carried` from elsewhere.
 
     A user or another run may write to the folder at any moment, so this reads it again before and after each save.
     """
@@ -26,12 +31,12 @@ def publish(
         except InputError as error:  # by now it is too late to say that nothing was changed
             raise Failure(str(error)) from error
         ledger.catch_up()
-        jobs = {job: ledger.totals_of(job) for job in ledger.jobs()}
-        for stored in copied:
-            if not any(could_have_written(job, totals, stored) for job, totals in jobs.items()):
-                tables.take_in(stored)
+        for stored in withdrawn:
+            tables.take_out(stored)
+        for stored in carried:
+            tables.take_in(stored)
         verdict = judge(ledger, [tables])
-        new_rows = {job: rows_of(job, jobs[job]) for job in verdict.finished}
+        new_rows = {job: rows_of(job, ledger.totals_of(job)) for job in verdict.finished}
         ranks = {}  # Where two methods have counted a board, its row stays as it is unless the other is preferred.
         for job in new_rows:
             table = TABLE_OF_PIECE[job.piece]

@@ -32,6 +32,7 @@ def test_check_py_reads_a_result_of_each_search_of_a_split(split):
     for search_name in searches_of(plan_named(f"{split}/n=8")):
         line = stored.line_of(*stored.made_up(f"{split}/n={MOST_COUNTED['queen']}", 0, 8, search_name))
         assert check.RESULT.fullmatch(line.strip())
+    assert check.OWN_SEARCH.get(split.removesuffix(".1"), "stack") == SPLITS[split].search
 
 
 def test_check_py_has_the_same_published_counts_as_the_product():
@@ -41,14 +42,14 @@ def test_check_py_has_the_same_published_counts_as_the_product():
         ("quarter_turn", published.QUEENS_QUARTER_TURN.values),
     ]:
         assert dict(enumerate(map(int, check.OEIS[count].split()))) == values
-    assert check.UNREFEREED == published.QUEENS_CLAIMED
+    assert {piece.removesuffix("s"): n for piece, n in check.LARGEST.items()} == MOST_COUNTED
 
 
 def test_check_py_finds_the_same_classes_of_rooks_as_the_product():
     for n in [*range(40), MOST_COUNTED["rook"]]:
         classes = rook_classes(n, math.factorial(n))
         with pytest.raises(ValueError, match=f"and not {classes}$"):
-            check.check_board("rooks", n, [], [("rooks.csv", "fundamental", "0")])
+            list(check.check_board("rooks", n, [], [("rooks.csv", "fundamental", "0")]))
 
 
 # These three follow the last section of units.md, and use no code of the project.

@@ -1,15 +1,20 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+from argparse import Namespace
+from pathlib import Path
 
 import pytest
 import stored
 from support import FIXTURES, QUEENS, contents, nqueens, solutions
 
 import jobs
+from jobs.certificate import check
+from jobs.commands.batch import export
 
 SPLIT = "shared-lists.1/n=16"
 
@@ -26,7 +31,8 @@ def test_an_export_is_a_certificate(counted, tmp_path):
     assert contents(counted) == before
     assert (stored.units(to), solutions(to)) == (stored.units(counted), solutions(counted))
     page = (to / "CERTIFICATE.md").read_text(encoding="utf-8")
-    assert "| queens n=8 | 92 | none | 4 | 0 | 0 | `first-row.1/n=8` | stands: matches OEIS" in page
+    assert "| queens n=8 | 92 | none | 4 of 4 | 0 | 0 | `first-row.1/n=8` |\n" in page
+    assert "queens n=1..8, 12: matches OEIS" in page
     recipe = next(line for line in page.splitlines() if "--unit" in line).split()[1:]
     assert "recounted 1 of" in nqueens(*recipe, "--workers", 1, cwd=to).stdout
     assert jobs.export(counted, to).ok
@@ -42,17 +48,37 @@ def test_a_certificates_first_screen_and_its_script_show_a_dispute_and_its_end(t
     first_screen = "\n".join((to / "CERTIFICATE.md").read_text(encoding="utf-8").splitlines()[:10])
     assert f"unit 3 of {SPLIT} is disputed" in first_screen
     assert "**IN DOUBT**" in first_screen
-    assert f"PROBLEM: unit 3 of {SPLIT} is disputed" in check_script(to).stdout
+    assert "PROBLEM: CERTIFICATE.md shows a count that is in doubt" in check_script(to).stdout
 
     jobs.count(16, min_n=16, out=out)
     jobs.verify(out, n=16, unit=0, quick=True)
     assert jobs.export(out, to)
-    assert f"| queens n=16 | {QUEENS[16]} | holds | 10 | 2 | 1 | `{SPLIT}` | stands" in (
-        to / "CERTIFICATE.md"
-    ).read_text(encoding="utf-8")
+    row = f"| queens n=16 | {QUEENS[16]} | zero in 3 of 3 families | 10 of 10 | 2 | 1 | `{SPLIT}` |"
+    assert row in (to / "CERTIFICATE.md").read_text(encoding="utf-8")
     ended = check_script(to)
     assert ended.returncode == 0, ended.stdout + ended.stderr
-    assert f"{SPLIT}: 10 of 10 units add up to {QUEENS[16]}" in ended.stdout
+    assert f"CONFIRMED: all the units of queens n=16 add up to {QUEENS[16]}" in ended.stdout
+
+
+def test_an_export_fails_if_check_py_fails_on_what_it_wrote(counted, tmp_path, monkeypatch):
+    monkeypatch.setitem(check.OEIS, "solutions", check.OEIS["solutions"].replace(" 92 ", " 100 "))
+    with pytest.raises(jobs.Failure, match="there are problems"):
+        export.execute(Namespace(out=counted, to=tmp_path / "export", json=False, quiet=True))
+    (problem,) = jobs.export(counted, tmp_path / "export").problems
+    assert problem.startswith("check.py fails on the copy: first-row.1/n=8 adds up to 92")
+
+
+def test_exporting_again_brings_a_certificate_of_release_0_4_0_up_to_date(tmp_path, unpublished):
+    unpublished(16)
+    out, to = (shutil.copytree(FIXTURES / "certificate-0.4.0", tmp_path / name) for name in ("out", "export"))
+    digest = re.search(r"sha256:\w+", (to / "CERTIFICATE.md").read_text(encoding="utf-8"))[0]
+    assert jobs.verify(out, sample=0)
+    assert jobs.export(out, to)
+    assert (stored.results(to), solutions(to)) == (stored.results(out), {8: QUEENS[8], 16: QUEENS[16]})
+    assert (to / "check.py").read_text(encoding="utf-8") == Path(check.__file__).read_text(encoding="utf-8")
+    said = check.check(to)
+    assert digest in said
+    assert "CONFIRMED: all the units of queens n=16" in said
 
 
 def test_the_page_gives_the_dates_the_hours_the_hosts_the_digest_and_what_the_audit_rules_out(tmp_path, pool):
@@ -66,8 +92,8 @@ def test_the_page_gives_the_dates_the_hours_the_hosts_the_digest_and_what_the_au
     )
     assert jobs.export(out, to)
     page = (to / "CERTIFICATE.md").read_text(encoding="utf-8")
-    assert "| 2023-11-14 to 2023-11-18 | 5.00 |" in page
-    assert "\n            1         0       0  <b>|#\n            4         2       0  node-1\n" in page
+    assert f"{split}: 5.00 core-hours, 2023-11-14 to 2023-11-18\n" in page
+    assert "\n        1 unit on <b>|#\n        4 units on node-1\n" in page
     assert "rules out a fault in more than 78% of the units, with 95% confidence" in page  # 0.22 ** 2 is 0.05
     lines = (line for path in stored.files(to) for line in path.read_bytes().splitlines(True))
     assert (
@@ -77,7 +103,7 @@ def test_the_page_gives_the_dates_the_hours_the_hosts_the_digest_and_what_the_au
     stored.append(out, stored.made_up(split, 1, 8, "lists", host="node-9"))
     assert jobs.export(out, to)
     page = (to / "CERTIFICATE.md").read_text(encoding="utf-8")
-    assert "  0         0       1  node-9\n" in page
+    assert f"Overruled in unit 1 of {split}: 8, by lists on 'node-9'\n" in page
     assert "rules out" not in page
 
 
@@ -121,6 +147,13 @@ def test_an_export_destroys_no_file_that_it_did_not_write(name, exported_before,
     assert stored.units(to) == stored.units(counted)
 
 
+def test_an_export_of_an_export_can_be_brought_up_to_date_from_the_original(counted, tmp_path, pool):
+    assert jobs.export(counted, tmp_path / "backup")
+    assert jobs.export(tmp_path / "backup", tmp_path / "certificate")
+    jobs.count(9, out=counted)
+    assert jobs.export(counted, tmp_path / "certificate")
+
+
 def test_an_export_keeps_the_fresh_count_of_its_copy(tmp_path, pool):
     to = shutil.copytree(FIXTURES / "format-2-unfinished", tmp_path / "copy")
     (out := tmp_path / "out").mkdir()
@@ -136,6 +169,7 @@ def test_rows_that_have_outlived_their_units_are_copied(counted, tmp_path, pool)
     jobs.count(9, min_n=9, out=counted)
     assert jobs.export(counted, tmp_path / "copy")
     assert solutions(tmp_path / "copy") == solutions(counted)
+    assert "NOT CHECKED: queens n=8 in queens_first_row.csv" in check.check(tmp_path / "copy")
     assert "n=1..8, 12: in the tables, but no units are stored" in (tmp_path / "copy/CERTIFICATE.md").read_text(
         encoding="utf-8"
     )

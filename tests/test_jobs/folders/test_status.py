@@ -14,6 +14,7 @@ from jobs.ledger.writing import WritableLedger
 from jobs.phrases import name_numbers
 from jobs.result import Result
 from nqueens_core.counting.job import Job
+from nqueens_core.counting.registry import search_of
 
 
 def test_shard_numbers_are_written_as_sbatch_takes_them():
@@ -35,7 +36,7 @@ def test_missing_stopped_and_slow_shards_are_named(shared, tmp_path):
                 ledger.append(job_fields(job, f"{number}/7"))
                 for plan in job.plans.values():
                     for unit in share(plan, Shard(number, 7))[:units]:
-                        ledger.add(plan, unit, Result((1000 + unit % 2,), 1.0, "made up"))
+                        ledger.add(plan, unit, Result((1000 + unit % 2,), 1.0, "made up", search=search_of(plan)))
                 ledger.commit()
         (row,) = jobs.status(*folders).itertuples()
         text = nqueens("status", *folders).stdout

@@ -93,7 +93,7 @@ def test_a_second_count_that_differs_replaces_nothing_and_is_not_published(tmp_p
     assert not jobs.export(out, tmp_path / "copy")
     assert 10 not in solutions(tmp_path / "copy")
     script = subprocess.run([sys.executable, tmp_path / "copy/check.py"], capture_output=True, text=True)
-    assert (script.returncode, "but another count gives" in script.stdout) == (1, True)
+    assert (script.returncode, "a count that is in doubt" in script.stdout) == (1, True)
     assert (tmp_path / "copy/b000170.txt").read_text().endswith("9 352\n")
 
 
