@@ -7,7 +7,6 @@ from jobs.batch.progress import announce
 from jobs.batch.recounting import expected_seconds, recount
 from jobs.folders.choice import Choice, Sample
 from jobs.ledger.files import ledger_files, require_folder
-from jobs.ledger.standing import is_audited
 from jobs.ledger.writing import WritableLedger
 from jobs.phrases import duration, name_sizes, plural
 from jobs.report import Report
@@ -62,10 +61,14 @@ def _recount_a_sample(ledger: WritableLedger, choice: Choice, pool: Pool, progre
             agreed += sum(ledger.total(task.plan).standing(task.unit).agrees_with(result) for task, result in results)
             if results and not not_stored:
                 not_stored = _store(ledger)
+    except InputError as error:  # a worker's setting
+        if recounted:  # so it is too late to say that nothing was changed
+            raise Failure(str(error)) from error
+        raise
     finally:
         not_stored = _store(ledger)
     stored = sum(total.present for total in totals)
-    audited = sum(is_audited(total.results[unit]) for total in totals for unit in total.results.repeated_units())
+    audited = sum(total.is_audited(unit) for total in totals for unit in total.results.repeated_units())
     code = "the same code" if choice.quick else "independent code"
     return [
         f"recounted {recounted:,} of {stored:,} units with {code}: {agreed:,} agree",

@@ -51,30 +51,33 @@ def _leading_counts(results: list[StoredResult]) -> list[Counts]:
     return _leaders({counts: (len(searches),) for counts, searches in _searches_by_counts(results).items()})
 
 
-def _leading_slides(results: list[StoredResult]) -> list[int | None]:
-    """Only one search gives slide parts, so they go by the most hosts and then the most results."""
-    groups = by_value(result for result in results if result.slide is not None)
-    return _leaders({group[0].slide: (len(hosts_of(group)), len(group)) for group in groups})
+def possible_slides(results: list[StoredResult]) -> set[int]:
+    """The parts that came with the leading counts, or all of them if none did."""
+    counts_and_parts = {(result.counts, result.slide) for result in results if result.slide is not None}
+    leaders = _leading_counts(results)
+    return {part for counts, part in counts_and_parts if counts in leaders} or {part for _, part in counts_and_parts}
 
 
-def standing(results: list[StoredResult]) -> Standing:
-    """A disputed unit has its newest values for the time being, so that a hunt for a slip can tell it is over."""
+def _leading_slides(results: list[StoredResult], fitting_slide: int | None) -> list[int | None]:
+    """Where none fits, they go by the most hosts and then the most results, since only one search gives them."""
+    groups = {group[0].slide: group for group in by_value(result for result in results if result.slide is not None)}
+    if fitting_slide in groups:
+        return [fitting_slide]
+    return _leaders({slide: (len(hosts_of(group)), len(group)) for slide, group in groups.items()})
+
+
+def standing(results: list[StoredResult], fitting_slide: int | None) -> Standing:
+    """`fitting_slide` is the part that brings the unit's family to zero, if one does.
+
+    A disputed unit has its newest values for the time being, so that a hunt for a slip can tell it is over.
+    """
     counts = _leading_counts(results)
-    slides = _leading_slides([result for result in results if result.counts == counts[0]])
+    slides = _leading_slides([result for result in results if result.counts == counts[0]], fitting_slide)
     if len(counts) > 1 or len(slides) > 1:
         newest = next((result for result in reversed(results) if result.slide is not None), results[-1])
         return Standing(DISPUTED, newest.counts, newest.slide)
     sound = Standing(SOUND, counts[0], slides[0] if slides else None)
     return sound if all(map(sound.agrees_with, results)) else sound._replace(state=SETTLED)
-
-
-def agreeing(results: list[StoredResult]) -> list[StoredResult]:
-    return list(filter(standing(results).agrees_with, results))
-
-
-def is_audited(results: list[StoredResult]) -> bool:
-    """Whether two searches agree on the unit."""
-    return len({result.search for result in agreeing(results)}) > 1
 
 
 def can_break_the_tie(search: str, results: list[StoredResult]) -> bool:

@@ -3,19 +3,20 @@
 Each unit's first result is added as it comes. The few units whose results differ are put right when a sum is asked for.
 """
 
+import math
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice, zip_longest
+from itertools import islice, product, zip_longest
 
 from jobs.ledger.lines import NOT_FRESH, StoredResult
 from jobs.ledger.packing import ResultsByUnit
-from jobs.ledger.standing import DISPUTED, Standing, standing
+from jobs.ledger.standing import DISPUTED, Standing, possible_slides, standing
 from nqueens_core.counting.plan import SLIDE_MODULUS, Counts, Plan
 from nqueens_core.counting.registry import search_of
 
 MOST_NAMED = 10
-MOST_POSSIBLE_COUNTS = 4096  # each unit whose results differ doubles them
+MOST_COMBINATIONS = 4096  # of results, to try in a sum. Each unit whose results differ doubles them.
 
 
 def name_units(units: Iterable[int], count: int, plan: Plan) -> str:
@@ -45,6 +46,7 @@ class Total:
         self._family_starts = [units.start for units in plan.families.values()]
         self._first_slides: Counter[int] = Counter()  # their sum, by the family's place among those starts
         self._units_with_slide: Counter[int] = Counter()  # likewise
+        self._fits: dict[int, dict[int, int]] = {}  # likewise, what `_fitting_slides` has found since the last result
 
     def add(self, unit: int, result: StoredResult) -> bool:
         """False if it was here already."""
@@ -75,6 +77,7 @@ class Total:
             self.done[result.fresh] += 1
             self.cpu_microseconds[result.fresh] += result.cpu_microseconds
         self.results.add(unit, result)
+        self._fits.clear()
         return True
 
     def _add_slide(self, unit: int, slide: int, first_slide: int | None) -> None:
@@ -91,8 +94,32 @@ class Total:
     def _place_of_family(self, unit: int) -> int:
         return bisect_right(self._family_starts, unit) - 1
 
+    def _fitting_slides(self, place: int) -> dict[int, int]:
+        """A part for each unit of the family whose results differ, if exactly one choice of them brings it to zero.
+
+        A choice fits by chance once in 2^64, so that outweighs any vote.
+        """
+        family = list(self.plan.families.values())[place]
+        if self._units_with_slide[place] < len(family):
+            return {}
+        parts = {unit: possible_slides(self.results[unit]) for unit in self.differing if unit in family}
+        if math.prod(map(len, parts.values())) > MOST_COMBINATIONS:
+            return {}
+        rest = self._first_slides[place] - sum(self._first_slide(unit) or 0 for unit in parts)
+        fits = [choice for choice in product(*parts.values()) if (rest + sum(choice)) % SLIDE_MODULUS == 0]
+        return dict(zip(parts, fits[0], strict=True)) if len(fits) == 1 else {}
+
     def standing(self, unit: int) -> Standing:
-        return standing(self.results[unit])
+        if unit not in self.differing or not self.plan.families:
+            return standing(self.results[unit], None)
+        if (place := self._place_of_family(unit)) not in self._fits:
+            self._fits[place] = self._fitting_slides(place)
+        return standing(self.results[unit], self._fits[place].get(unit))
+
+    def is_audited(self, unit: int) -> bool:
+        """Whether two searches agree on the unit."""
+        agreeing = filter(self.standing(unit).agrees_with, self.results[unit])
+        return len({result.search for result in agreeing}) > 1
 
     def units_that_are(self, state: str) -> list[int]:
         """`SETTLED` or `DISPUTED`."""
@@ -120,9 +147,12 @@ class Total:
         """
         possible, all_earliest = {self.counts()}, self.counts()
         for unit in sorted(self.differing):
-            now, earliest = self.standing(unit).counts, min(self.results[unit], key=lambda one: one.finished).counts
+            state, now, _ = self.standing(unit)
+            earliest = min(self.results[unit], key=lambda one: one.finished).counts
             all_earliest = _exchanged(all_earliest, now, earliest)
-            if len(possible) < MOST_POSSIBLE_COUNTS:
+            if state == DISPUTED:  # so its value for the time being has never stood
+                possible = {_exchanged(counts, now, earliest) for counts in possible}
+            elif len(possible) < MOST_COMBINATIONS:
                 possible |= {_exchanged(counts, now, earliest) for counts in possible}
         return possible | {all_earliest}
 
