@@ -11,7 +11,7 @@ from pathlib import Path
 from jobs import interrupts
 from jobs.batch.mending import Mender
 from jobs.batch.progress import announce, show_progress
-from jobs.batch.request import Request, fresh_numbers, jobs_to_run
+from jobs.batch.request import Request, fresh_numbers, jobs_to_run, resumable_jobs
 from jobs.batch.schedule import WHOLE, expected_work, scattered, share, units_left
 from jobs.ledger import lines
 from jobs.ledger.files import is_live, make_output_folder
@@ -24,9 +24,11 @@ from jobs.tables.verdict import PieceAndSize, Verdict
 from jobs.workers.dispatch import Pool, dispatch
 from jobs.workers.pools import open_pool
 from jobs.workers.tasks import Task
+from nqueens_core.compiled.settings import require_compiler
 from nqueens_core.counting.job import Job
 from nqueens_core.counting.plan import Plan
-from nqueens_core.errors import Failure
+from nqueens_core.counting.registry import JOIN, LISTS, search_of
+from nqueens_core.errors import Failure, InputError
 
 log = logging.getLogger(__name__)
 
@@ -40,15 +42,27 @@ def run(
     """Count what is asked, and return each table's rows for those sizes. A shard has none."""
     try:
         with open_pool(workers, scheduler) as pool:
+            if scheduler is None and not out.exists():  # so that a refusal leaves no new folder
+                _require_searches(request.jobs)
             make_output_folder(out)
             tables = Tables(out)
             require_right_rows(tables, request.rows_to_count)
             with closing(WritableLedger(out)) as ledger:
-                _Run(request, ledger, tables, pool, progress).complete()
+                this_run = _Run(request, ledger, tables, pool, progress)
+                if scheduler is None:
+                    _require_searches(this_run.jobs_to_count())
+                this_run.complete()
     except KeyboardInterrupt as interrupt:
         interrupt.add_note("Finished units are saved; the same command resumes.")
         raise
     return {name: tables.sorted_rows(name, request.sizes if request.shard == WHOLE else ()) for name in tables.rows}
+
+
+def _require_searches(jobs: list[Job]) -> None:
+    """Local workers get this process's environment, so what they would refuse is known before anything is changed."""
+    for job in jobs:
+        if any(search_of(plan) in (JOIN, LISTS) for plan in job.plans.values()):
+            require_compiler(job.method)
 
 
 @dataclass
@@ -65,8 +79,9 @@ class _Run:
     def __init__(self, request: Request, ledger: WritableLedger, tables: Tables, pool: Pool, progress: bool) -> None:
         self._request, self._ledger, self._tables, self._pool, self._progress = request, ledger, tables, pool, progress
         self._mender = Mender(request, ledger, pool, progress)
-        self._jobs = jobs_to_run(request, ledger, tables)
-        self._fresh = fresh_numbers(self._jobs, request.shard, ledger) if request.fresh else {}
+        resumable = resumable_jobs(request.shard, ledger, tables) if request.fresh else []
+        self._jobs = jobs_to_run(request, ledger, tables, resumable)
+        self._fresh = fresh_numbers(self._jobs, resumable, ledger) if request.fresh else {}
         self._assignments = self._assign()
         self._unpublished: set[Job] = set()  # those that it has finished since the last save
         self._went_wrong: set[PieceAndSize] = set()  # the boards that were in doubt as soon as it had counted them
@@ -83,10 +98,12 @@ class _Run:
                 # A machine that cannot explain its own wrong count may be faulty, so it counts no more.
                 if not self._went_wrong or self._went_wrong & verdict.doubts.keys():
                     break
-        except BaseException:
+        except BaseException as error:
             self._ledger.commit()
             if self._unpublished:
                 self._publish()
+            if isinstance(error, InputError):  # from a worker, when it is too late to say that nothing was changed
+                raise Failure(str(error)) from error
             raise
         self._report(verdict)
 
@@ -102,9 +119,11 @@ class _Run:
     def _is_counted(self, job: Job) -> bool:
         return not any(self._assignments[plan].left for plan in job.plans.values())
 
+    def jobs_to_count(self) -> list[Job]:
+        return [job for job in self._jobs if not self._is_counted(job)]
+
     def _record_jobs(self) -> None:
-        ledger, shard = self._ledger, str(self._request.shard)
-        to_count = [job for job in self._jobs if not self._is_counted(job)]
+        ledger, shard, to_count = self._ledger, str(self._request.shard), self.jobs_to_count()
         for path, (_, shard_of) in ledger.runs.items():
             if any(shard_of.get(job) == shard for job in to_count) and is_live(path):
                 log.warning("Another run seems to be counting the same units, into %s. That only wastes time", path)

@@ -10,6 +10,7 @@ from jobs.phrases import duration
 from jobs.tables.folder import Tables
 from jobs.tables.rows import why_wrong
 from jobs.tables.schema import FIRST_ROW, TABLE_OF_PIECE, Row, tables_of
+from jobs.tables.verdict import judge
 from nqueens_core.counting.job import AUTO, FORMULA, Job
 from nqueens_core.errors import InputError
 from nqueens_core.limits import MOST_COUNTED, check_piece
@@ -57,10 +58,10 @@ class Request:
         return cls(piece, sizes, method, bool(by_first_row), bool(fresh), Shard.parse(shard), jobs)
 
 
-def jobs_to_run(request: Request, ledger: Ledger, tables: Tables) -> list[Job]:
-    stored = [job for job in ledger.jobs() if job.piece == request.piece and job.splits]
-    if request.fresh:
-        stored = [job for job in stored if _is_resumable(job, request.shard, ledger)]
+def jobs_to_run(request: Request, ledger: Ledger, tables: Tables, resumable: list[Job]) -> list[Job]:
+    """`resumable` are the jobs whose fresh count is not over."""
+    candidates = resumable if request.fresh else ledger.jobs()
+    stored = [job for job in candidates if job.piece == request.piece and job.splits]
     if request.fresh or request.method != AUTO:
         return [next((job for job in stored if _can_stand_for(job, new, request)), new) for new in request.jobs]
     usable = [job for job in stored if job.by_first_row or not request.by_first_row]
@@ -112,17 +113,28 @@ def _finished_row(job: Job, request: Request, tables: Tables) -> Row | None:
     return tables.row(name, job.n) if is_there and request.shard == WHOLE else None
 
 
-def _is_resumable(job: Job, shard: Shard, ledger: Ledger) -> bool:
-    """A fresh count is over once it has this shard's units, and all the others that the folder holds."""
-    fresh, totals = ledger.latest_fresh(job), ledger.totals_of(job).values()
-    return bool(fresh) and any(total.done[fresh] < total.present or units_left(total, shard, fresh) for total in totals)
+def resumable_jobs(shard: Shard, ledger: Ledger, tables: Tables) -> list[Job]:
+    """Those whose fresh count is not over.
+
+    It is over once it has this shard's units and all the others that the folder holds, and its board needs no mending.
+    """
+    if not (begun := list(filter(ledger.latest_fresh, ledger.jobs()))):
+        return []
+    verdict = judge(ledger, [tables])
+    to_mend = verdict.doubts.keys() | verdict.overruled_rows
+
+    def lacks_units(job: Job) -> bool:
+        fresh, totals = ledger.latest_fresh(job), ledger.totals_of(job).values()
+        return any(total.done[fresh] < total.present or units_left(total, shard, fresh) for total in totals)
+
+    return [job for job in begun if (job.piece, job.n) in to_mend or lacks_units(job)]
 
 
-def fresh_numbers(jobs: list[Job], shard: Shard, ledger: Ledger) -> dict[Job, int]:
+def fresh_numbers(jobs: list[Job], resumable: list[Job], ledger: Ledger) -> dict[Job, int]:
     """The number of each job's fresh count. Shards that start together choose alike, and later ones join them.
 
     A job that an interrupted command had finished shares its number with one that it had not, and so is left alone.
     """
-    resumed = {ledger.latest_fresh(job) for job in jobs if _is_resumable(job, shard, ledger)}
+    resumed = {ledger.latest_fresh(job) for job in jobs if job in resumable}
     new = 1 + max((total.latest_fresh for total in ledger.totals.values()), default=0)
     return {job: ledger.latest_fresh(job) if ledger.latest_fresh(job) in resumed else new for job in jobs}

@@ -21,6 +21,7 @@ PieceAndSize = tuple[str, int]
 @dataclass
 class Verdict:
     doubts: dict[PieceAndSize, Doubt] = field(default_factory=dict)
+    overruled_rows: set[PieceAndSize] = field(default_factory=set)  # the boards whose rows `run` has yet to correct
     faults: list[str] = field(default_factory=list)  # in what is stored, with no evidence of a wrong count
     warnings: list[str] = field(default_factory=list)  # of overruled hosts, and of counts that differ from a claim
     history: list[str] = field(default_factory=list)
@@ -65,6 +66,7 @@ def _judge_board(
             if not writers:
                 stray_rows.append(stored)
         elif any(rows.differing_counts(counts, rows.counts_of_job(job, jobs[job])) for job in writers):
+            verdict.overruled_rows.add((piece, n))
             verdict.faults.append(f"{stored.where} has a count for n={n} that was overruled; `run` mends it")
         elif (writers or _can_be_replaced(stored, whole)) and (reason := rows.why_wrong(stored)):
             verdict.faults.append(f"in {stored.where}, {reason}; `run` for n={n} mends it")

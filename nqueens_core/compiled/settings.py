@@ -19,6 +19,16 @@ def chosen_register_bits() -> int | None:
     return int(chosen) if chosen else None
 
 
+def require_compiler(what: str) -> None:
+    """Numba reads the variable as a whole number, and ignores anything else."""
+    try:
+        is_disabled = int(os.environ.get("NUMBA_DISABLE_JIT", "0"))
+    except ValueError:
+        return
+    if is_disabled:
+        raise InputError(f"{what} needs the compiler: unset NUMBA_DISABLE_JIT, or count by first-row")
+
+
 def _hash_sources() -> str:
     digest, package = hashlib.sha256(), Path(__file__).parent.parent
     # Only names that Python can import: a tar file made on macOS leaves a binary `._x.py` beside each `x.py`.

@@ -10,8 +10,10 @@ import pytest
 import stored
 from support import QUEENS, command, contents, nqueens, only, posix_only, refused, solutions, table
 
+import jobs
 from jobs import read_table
 from nqueens_core import published
+from nqueens_core.errors import InputError
 
 pytestmark = pytest.mark.slow
 
@@ -172,3 +174,29 @@ def test_every_command_takes_a_tilde_for_the_home_folder(tmp_path):
         nqueens(*arguments.split(), cwd=tmp_path, env={"HOME": str(home), "USERPROFILE": str(home)})
     assert [path.name for path in tmp_path.iterdir()] == ["home"]
     assert {path.name for path in home.iterdir()} >= {"q", "copy", "merged", "board.html"}
+
+
+@pytest.mark.parametrize("method", ["auto", "shared-lists"])
+def test_a_run_that_is_refused_for_want_of_the_compiler_changes_nothing(method, counted, tmp_path):
+    before, env = contents(counted), {"NUMBA_DISABLE_JIT": "1"}
+    for out in (counted, tmp_path / "new"):
+        assert "needs the compiler" in refused("run", "--max-n", 16, "--method", method, "--out", out, env=env)
+    assert contents(counted) == before
+    assert not (tmp_path / "new").exists()
+
+
+def test_a_finished_count_needs_no_compiler(counted, pool, monkeypatch):
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    assert jobs.count(12, min_n=12, method="color-split", out=counted).solutions[0] == QUEENS[12]
+
+
+@pytest.mark.parametrize("command", [lambda out: jobs.count(9, out=out), jobs.verify], ids=["run", "verify"])
+def test_a_setting_that_a_worker_refuses_after_the_ledger_has_changed_is_a_failure(command, counted, pool):
+    def refuse_the_second(task, result):
+        if len(pool.counted) == 2:
+            raise InputError("a bad setting")
+        return result
+
+    pool.tamper = refuse_the_second
+    with pytest.raises(jobs.Failure, match="a bad setting"):
+        command(counted)
