@@ -10,7 +10,10 @@ import stored
 from support import QUEENS, remove, solutions, table
 
 import jobs
+from jobs.batch import mending
 from jobs.batch.schedule import Shard, share
+from jobs.certificate import check
+from jobs.tables import rows
 from jobs.workers.tasks import Task, code_fingerprint
 from nqueens_core.counting.registry import plan_named, search_of
 
@@ -41,14 +44,15 @@ def pool(pool):
     return pool
 
 
-def miscount(pool, split, search, errors, host=None, once=False):
-    """From now on each of these units gets its error, in its count and in its slide part."""
+def miscount(pool, split, search, errors, host=None, once=False, slides=None):
+    """From now on each of these units gets its error, in its count and in its slide part, unless `slides` has those."""
 
     def tamper(task, result):
         if (task.plan.split, task.search) != (split, search) or host not in (None, pool.host):
             return result
         error = errors.pop(task.unit, 0) if once else errors.get(task.unit, 0)
-        slide = None if result.slide is None else (result.slide + error) % 2**64
+        slide_error = error if slides is None else slides.get(task.unit, 0)
+        slide = None if result.slide is None else (result.slide + slide_error) % 2**64
         return result._replace(counts=(result.counts[0] + error, *result.counts[1:]), slide=slide)
 
     pool.tamper = tamper
@@ -319,3 +323,156 @@ def test_disputes_that_would_cost_many_times_the_count_are_left_alone(pool, tmp_
     stored.append(tmp_path, *(stored.made_up(JOIN, unit, 8, "join", host="b") for unit in range(5)))
     assert "another --method" in stuck(pool, tmp_path, "c")
     assert pool.counted == []
+
+
+# An audit's result is evidence, and no more.
+
+
+def test_a_unit_that_has_only_an_audit_is_counted_again_so_that_its_family_is_checked(pool, tmp_path):
+    run(pool, tmp_path, "a", 16, method="shared-lists", shard="0/2")
+    (lost,) = stored.files(tmp_path)
+    assert jobs.verify(tmp_path, sample="all")
+    lost.unlink()
+    run(pool, tmp_path, "a", 16, method="shared-lists", shard="0/2")
+    miscount(pool, LISTS, "lists", {min(share(plan_named(LISTS), Shard(1, 2))): 8}, host="b")
+    assert "the slide check of shared-lists.1/n=16 fails" in stuck(pool, tmp_path, "b", 16, shard="1/2")
+    assert not (tmp_path / "queens.csv").exists()
+    assert run(pool, tmp_path, "c", 16).solutions[0] == QUEENS[16]
+
+
+def test_audits_whose_count_is_lost_still_contradict_its_row(pool, tmp_path):
+    miscount(pool, JOIN, "join", {0: 8}, once=True)
+    run(pool, tmp_path, "a", method="color-split")
+    (lost,) = stored.files(tmp_path)
+    assert not jobs.verify(tmp_path, sample="all")
+    lost.unlink()
+    assert f"but {QUEENS[12] + 8} in the table queens" in jobs.verify(tmp_path, sample=0).problems[0]
+    assert "deleting the row" in stuck(pool, tmp_path, "b")
+
+
+# Merging loses no truth.
+
+
+@pytest.fixture(params=["the right one is earlier", "the wrong one is earlier"])
+def two_counts(request, pool, tmp_path):
+    """Independent ones. The wrong one's error is in a cell that cannot slide."""
+    miscount(pool, LISTS, "lists", {1: 8}, host="wrong", slides={})
+    for name in sorted(["right", "wrong"], key=lambda name: name not in request.param):
+        run(pool, tmp_path / name, name, 16, method="shared-lists")
+    return tmp_path / "right", tmp_path / "wrong"
+
+
+def rows_in(folder):
+    paths = [*folder.glob("queens.csv"), *folder.glob("queens.other-*")]
+    return [count for path in paths for count in jobs.read_table(path).solutions]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_merge_of_two_counts_that_differ_writes_neither_row_and_run_finds_the_right_one(order, two_counts, pool):
+    both = two_counts[0].with_name("both")
+    assert not jobs.merge(two_counts[::order], both)
+    assert rows_in(both) == []
+    run(pool, both, "c", 16)
+    assert rows_in(both) == [QUEENS[16]]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_count_that_is_merged_into_another_again_and_again_leaves_the_right_row(order, two_counts, pool, tmp_path):
+    source, out = two_counts[::order]
+    assert not jobs.merge([source], out)
+    run(pool, out, "c", 16)
+    assert jobs.merge([source], out)
+    assert jobs.export(out, tmp_path / "copy")
+    assert rows_in(out) == rows_in(tmp_path / "copy") == [QUEENS[16]]
+
+
+def test_a_row_that_is_kept_beside_the_table_stays_out_of_the_copys_table(two_counts, pool, tmp_path):
+    right, wrong = two_counts
+    shutil.copy(wrong / "queens.csv", right / "queens.other-0a1b2c3d.csv")
+    assert not jobs.export(right, tmp_path / "copy")
+    assert not (tmp_path / "copy/queens.csv").exists()
+    assert rows_in(tmp_path / "copy") == [QUEENS[16] + 8]
+
+
+def test_a_disputed_slip_that_cancels_an_error_does_not_keep_the_right_row_from_a_copy(pool, tmp_path):
+    out, copy = tmp_path / "out", tmp_path / "copy"
+    run(pool, out, "a", method="color-split")
+    remove(out, "ledger/*")
+    miscount(pool, JOIN, "join", {4: 8}, host="a")
+    stuck(pool, out, "a", method="color-split", fresh=True)
+    miscount(pool, JOIN, "join", {0: -8}, once=True)
+    pool.host = "b"
+    jobs.verify(out, unit=0, quick=True)
+    assert not jobs.export(out, copy)
+    assert run(pool, copy, "c").solutions[0] == QUEENS[12]
+
+
+# A fresh count is not over while its board needs mending.
+
+
+@pytest.mark.parametrize("units_mended", [0, 1], ids=["while disputed", "before the row is corrected"])
+def test_a_fresh_count_that_is_stopped_while_it_mends_goes_on_mending(units_mended, pool, tmp_path, monkeypatch):
+    def stop_early(*arguments, recount=mending.recount):
+        yield from itertools.islice(recount(*arguments), units_mended)
+        raise KeyboardInterrupt
+
+    miscount(pool, LISTS, "lists", {1: 8}, once=True, slides={})
+    run(pool, tmp_path, "a", 16, method="shared-lists")
+    whole_count = len(pool.counted)
+    with monkeypatch.context() as patch:
+        patch.setattr(mending, "recount", stop_early)
+        with pytest.raises(KeyboardInterrupt):
+            run(pool, tmp_path, "a", 16, method="shared-lists", fresh=True)
+    assert run(pool, tmp_path, "a", 16, method="shared-lists", fresh=True).solutions[0] == QUEENS[16]
+    assert len(pool.counted) == 1 - units_mended
+    run(pool, tmp_path, "a", 16, method="shared-lists", fresh=True)
+    assert len(pool.counted) == whole_count
+
+
+# The slide part that fits.
+
+
+@pytest.mark.parametrize("units", [[1], [1, 2]], ids=str)
+def test_the_slide_parts_that_bring_a_family_to_zero_beat_a_host_that_repeats_itself(units, pool, tmp_path, caplog):
+    miscount(pool, LISTS, "lists", {}, host="faulty", slides={unit: 12345 * unit for unit in units})
+    stuck(pool, tmp_path, "faulty", 16, method="shared-lists")
+    pool.host = "sound"
+    jobs.verify(tmp_path, n=16, quick=True, sample="all", family=8)
+    assert run(pool, tmp_path, "sound", 16).check[0].endswith("slide check holds")
+    assert set(re.findall(r"the host (\w+) was overruled", caplog.text)) == {"faulty"}
+
+
+# The certificate agrees with the verdict.
+
+
+def certify(out):
+    assert jobs.export(out, out.with_name("certificate"))
+    return check.check(out.with_name("certificate"))
+
+
+def test_a_count_that_a_second_method_has_confirmed_gets_its_certificate(pool, tmp_path):
+    miscount(pool, LISTS, "lists", {1: 8}, host="a", slides={})
+    run(pool, tmp_path / "out", "a", 16, method="shared-lists")
+    run(pool, tmp_path / "out", "b", 16, method="color-split")
+    said = certify(tmp_path / "out")
+    assert f"CONFIRMED: all the units of queens n=16 add up to {QUEENS[16]}" in said
+    assert re.search(r"by lists on 'a'\n.* rest on that host alone: [1-9]", said)
+
+
+def test_a_count_by_a_corrected_search_gets_its_certificate(pool, tmp_path, monkeypatch):
+    miscount(pool, LISTS, "lists", {1: 8})
+    for host in "ab":
+        stuck(pool, tmp_path / "out", host, 16, method="shared-lists")
+    miscount(pool, LISTS, "lists", {})
+    monkeypatch.setattr("jobs.workers.tasks.CODE_FINGERPRINT", "corrected")
+    run(pool, tmp_path / "out", "c", 16)
+    assert f"CONFIRMED: all the units of queens n=16 add up to {QUEENS[16]}" in certify(tmp_path / "out")
+
+
+def test_check_py_confirms_no_count_that_only_the_estimate_puts_in_doubt(pool, tmp_path, monkeypatch):
+    monkeypatch.setattr(rows, "_estimate", lambda n: (1.48e7, 1e5))
+    miscount(pool, LISTS, "lists", {1: 3_000_000}, slides={})
+    assert "Monte Carlo" in stuck(pool, tmp_path / "out", "a", 16, method="shared-lists")
+    assert not jobs.export(tmp_path / "out", tmp_path / "certificate")
+    with pytest.raises(ValueError, match="shows a count that is in doubt"):
+        check.check(tmp_path / "certificate")

@@ -5,7 +5,7 @@ Each error adds a power of two of its own, so a wrong row shows exactly which er
 
 import random
 import shutil
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -14,6 +14,8 @@ import stored
 from support import QUEENS, contents, remove
 
 import jobs
+from jobs.batch import mending, recounting
+from jobs.certificate import check
 from jobs.folders.status import status_rows
 from jobs.workers import tasks
 from nqueens_core.counting.registry import plan_named, search_of
@@ -40,13 +42,22 @@ def total_of(result):
     return sum(map(int, result.counts.split(",")))
 
 
-def rows_in(folder):
-    return {
-        int(row.solutions)
-        for path in folder.glob("queens.*csv")
-        if ".kept-" not in path.name
-        for row in jobs.read_table(path).itertuples()
-    }
+def rows_in(folder, patterns="queens.csv queens.other-*"):
+    paths = (path for pattern in patterns.split() for path in folder.glob(pattern))
+    return {int(row.solutions) for path in paths for row in jobs.read_table(path).itertuples()}
+
+
+def claimed_in(folder):
+    """A row beside the table is evidence and no claim, and stays there once it is overruled."""
+    return rows_in(folder, "queens.csv")
+
+
+def is_in_doubt(folder):
+    return bool(status_rows([folder])[1].doubts)
+
+
+def fresh_requests(folder):
+    return {fields for fields in stored.records(folder) if fields[0] == "request"}
 
 
 @dataclass
@@ -62,12 +73,15 @@ class Held:
 
 
 class World:
-    def __init__(self, root, pool, seed):
+    def __init__(self, root, pool, seed, seen):
+        """`seen` tallies what happens, to show that the histories reach it."""
         self.pool, self.rng = pool, random.Random(seed)
         self.n = self.rng.choice(list(METHODS))
-        self.held = {root / name: Held() for name in "ab"}
+        self.held = {root / name: Held() for name in "abc"}
         self.buggy_search = self.rng.choice([None, None, "lists", "join", "stack"])
         self.lasting_errors, self.culprits, self.slide_errors = {}, [], set()
+        self.loses_files, self.chance_of_stopping = self.rng.random() < 0.7, 0.03
+        self.seen = seen
         pool.perform = self.perform
 
     def new_error(self, culprit):
@@ -97,6 +111,13 @@ class World:
             code=tasks.code_fingerprint(),
             cpu_seconds=self.rng.random(),
         )
+
+    def recount(self, *arguments):
+        """Stands in for the mending's, and now and then stops the run."""
+        for results in recounting.recount(*arguments):
+            if self.rng.random() < self.chance_of_stopping:
+                raise KeyboardInterrupt
+            yield results
 
     def errors_in(self, excess):
         return {8 << number: culprit for number, culprit in enumerate(self.culprits, 1) if excess & 8 << number}
@@ -133,29 +154,72 @@ class World:
         except jobs.Failure as failure:
             complaint = str(failure)
         self.held[folder].note(folder)
-        for row in set() if complaint else rows_in(folder) - {QUEENS[self.n]}:
+        for row in set() if complaint else claimed_in(folder) - {QUEENS[self.n]}:
             assert list(self.evidence_against(row, self.held[folder])) == []
         assert all(files.items() <= contents(one / "ledger").items() for one, files in before.items())
         assert not any(f"`{command}" in complaint for command in ("verify", "nqueens", "merge", "export", "status"))
         return complaint
 
     def run(self, folder, **options):
-        return self.attempt(lambda: jobs.count(self.n, min_n=self.n, out=folder, **options), folder)
+        try:
+            return self.attempt(lambda: jobs.count(self.n, min_n=self.n, out=folder, **options), folder)
+        except KeyboardInterrupt:
+            self.seen["stops"] += 1
+            self.held[folder].note(folder)
+        if self.rng.random() < 0.3:
+            return "stopped"
+        was_in_doubt, requests = is_in_doubt(folder), fresh_requests(folder)
+        complaint = self.run_to_the_end(folder, **options)
+        assert not was_in_doubt or fresh_requests(folder) == requests, "the same command began another count"
+        return complaint
+
+    def run_to_the_end(self, folder, **options):
+        chance, self.chance_of_stopping = self.chance_of_stopping, 0
+        complaint = self.run(folder, **options)
+        self.chance_of_stopping = chance
+        return complaint
 
     def destroy(self, folder):
-        if self.rng.random() < 0.6:
+        path, chance = self.rng.choice(stored.files(folder)), self.rng.random()
+        if chance < 0.3:
             shutil.rmtree(folder / "ledger")
+        elif chance < 0.75:
+            self.seen["lost files"] += 1
+            path.unlink()
         else:
-            data = bytearray((path := self.rng.choice(stored.files(folder))).read_bytes())
+            data = bytearray(path.read_bytes())
             data[self.rng.randrange(len(data))] ^= 1 << self.rng.randrange(7)
             path.write_bytes(data)
         self.held[folder] = Held()
         self.held[folder].note(folder)
 
-    def copy(self, call, source, to):
-        self.held[to].results |= self.held[source].results
-        self.held[to].rows |= self.held[source].rows
+    def copy(self, call, sources, to):
+        for source in sources:
+            self.held[to].results |= self.held[source].results
+            self.held[to].rows |= self.held[source].rows
         return self.attempt(call, to)
+
+    def merge(self, to):
+        sources = [folder for folder in self.held if stored.files(folder)]
+        sources = self.rng.sample(sources, self.rng.randint(1, len(sources)))
+        self.seen["merges of several"] += len(set(sources) - {to}) > 1
+        return self.copy(lambda: jobs.merge(sources, to), sources, to)
+
+    def export(self, source, to):
+        complaint = self.copy(lambda: jobs.export(source, to), [source], to)
+        if "move it away" in complaint:  # a lost ledger file had the record that an export wrote it
+            assert self.loses_files, complaint
+            remove(to, "*.md *.py b*.txt")
+            complaint = self.attempt(lambda: jobs.export(source, to), to)
+        try:
+            check.check(to)
+            problem = ""
+        except ValueError as error:
+            problem = str(error)
+        assert bool(problem) == is_in_doubt(to), problem
+        assert problem in complaint
+        self.seen["certificates that fail" if problem else "certificates that pass"] += 1
+        return complaint
 
     def step(self):
         rng = self.rng
@@ -171,9 +235,9 @@ class World:
             lambda: self.attempt(lambda: jobs.verify(folder, **audit), folder),
             lambda: self.attempt(lambda: jobs.verify(folder, **audit), folder),
             lambda: self.attempt(lambda: status_rows([folder])[1], folder),
-            lambda: self.copy(lambda: jobs.merge([folder], other), folder, other),
-            lambda: self.copy(lambda: jobs.export(folder, other), folder, other),
-            lambda: self.destroy(folder),
+            lambda: self.merge(other),
+            lambda: self.export(folder, other),
+            *([lambda: self.destroy(folder)] if self.loses_files else []),
         ]
         return rng.choice(runs + others if stored.files(folder) else runs)()
 
@@ -181,7 +245,7 @@ class World:
         """Each is new. They must come to the end of what another machine can do."""
         for _ in range(10):
             self.pool.host = f"new-{self.rng.random()}"
-            complaint = self.run(folder)
+            complaint = self.run_to_the_end(folder)
             if "another machine" not in complaint and "`run` again" not in complaint:
                 return complaint
         raise AssertionError(f"it never ends: {complaint}")
@@ -199,12 +263,14 @@ class World:
             took += ["a corrected search"] if has_a_bug else []
         if complaint:
             assert "deleting the row" in complaint
+            assert self.loses_files, f"a row that never lost its units is evidence against them: {complaint}"
             assert rows_in(folder) - {QUEENS[self.n]} or list(folder.glob("queens_first_row.*")), complaint
             remove(folder, "queens*")
             self.held[folder].rows.clear()
             assert self.run_on_sound_machines(folder) == ""
             took.append("deleting a row")
-        return " + ".join(took) + ("" if rows_in(folder) == {QUEENS[self.n]} else ", with an error that nothing showed")
+        is_right = claimed_in(folder) == {QUEENS[self.n]}
+        return " + ".join(took) + ("" if is_right else ", with an error that nothing showed")
 
 
 @pytest.mark.parametrize(
@@ -216,11 +282,17 @@ def test_no_command_passes_a_wrong_row_against_evidence_and_run_always_ends(
     monkeypatch.setattr("os.fsync", lambda _: None)  # thousands would take most of the time
     for n in METHODS:
         unpublished(n)
-    complaints, endings = 0, defaultdict(int)
+    seen, endings = Counter(), Counter()
     for seed in seeds:
         print("seed", seed)
-        world = World(tmp_path / str(seed), pool, seed)
-        complaints += sum(bool(world.step()) for _ in range(STEPS))
-        endings[world.finish(tmp_path / str(seed) / "a", monkeypatch)] += 1
-    assert complaints > len(seeds)
-    print(f"{complaints} of {STEPS * len(seeds)} steps ended in a complaint. The endings took: {dict(endings)}")
+        world = World(tmp_path / str(seed), pool, seed, seen)
+        monkeypatch.setattr(mending, "recount", world.recount)
+        complaints = sum(bool(world.step()) for _ in range(STEPS))
+        seen["complaints"] += complaints
+        mended = tmp_path / str(seed) / "a"
+        endings[world.finish(mended, monkeypatch)] += 1
+        if stored.files(mended):
+            world.held[certificate := mended.with_name("certificate")] = Held()
+            world.export(mended, certificate)
+    assert len(+seen) == 6, seen
+    print(f"In {STEPS * len(seeds)} steps: {dict(seen)}. The endings took: {dict(endings)}")
