@@ -12,27 +12,27 @@ from pathlib import Path
 PAUSES_FOR_A_READER = (0.05, 0.1, 0.2, 0.4, 0.8) if sys.platform == "win32" else ()
 
 
-def replace_files(contents: dict[Path, bytes]) -> None:
+def replace_files(contents: dict[Path, bytes], models: dict[Path, Path] | None = None) -> None:
     """All are written before any is replaced, so that a full disk changes nothing.
 
-    Each keeps its owner, its group and its permissions as far as it may. A symbolic link stays, and its target changes.
+    Each keeps its owner, its group and its permissions as far as it may, or takes those of its file in `models`.
+    A symbolic link stays, and its target changes.
     """
-    contents = {Path(os.path.realpath(path)): data for path, data in contents.items()}
-    drafts = {path: path.with_name(f".{path.name}.{secrets.token_hex(8)}.draft") for path in contents}
+    targets = {path: Path(os.path.realpath(path)) for path in contents}
+    drafts = {path: to.with_name(f".{to.name}.{secrets.token_hex(8)}.draft") for path, to in targets.items()}
     try:
         for path, draft in drafts.items():
-            write_like(path, draft, contents[path])
+            _write_like((models or {}).get(path, path), draft, contents[path])
         for path, draft in drafts.items():
-            _replace(draft, path)
+            _replace(draft, targets[path])
     finally:
         for draft in drafts.values():
             draft.unlink(missing_ok=True)
-    for folder in {path.parent for path in contents}:
+    for folder in {target.parent for target in targets.values()}:
         sync_folder(folder)
 
 
-def write_like(model: Path, path: Path, data: bytes) -> None:
-    """Make a new file. If `model` exists, it gets the same owner, group and permissions, as far as it may."""
+def _write_like(model: Path, path: Path, data: bytes) -> None:
     try:
         like = model.stat()
     except FileNotFoundError:

@@ -1,8 +1,9 @@
 """The tables of an output folder. Nothing that a user wrote in them is erased."""
 
 import logging
-import shutil
+import sys
 from collections.abc import Container, Iterator
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -24,7 +25,7 @@ RowsByN = dict[int, list[Row]]
 class _File(NamedTuple):
     data: bytes
     rows: RowsByN
-    has_title: bool = False
+    has_notes: bool = False
 
 
 _ABSENT = _File(b"", {})
@@ -51,9 +52,10 @@ class StoredRows(NamedTuple):
 
 def _parse(path: Path, data: bytes, table: str) -> _File:
     try:
-        columns, rows, has_title = parse(path, data, keep_all=True)
-        if sorted(columns) != sorted(COLUMNS[table]):
-            raise InputError(f"{path} has the columns {', '.join(columns)} in place of {', '.join(COLUMNS[table])}")
+        columns, rows, has_notes = parse(path, data, COLUMNS[table])
+        for column in COLUMNS[table]:
+            if columns.count(column) != 1:
+                raise InputError(f"{path} has {'more than one' if column in columns else 'no'} column {column}")
         by_n: RowsByN = {}
         for row in sorted(rows, key=lambda row: row.get("column", 0)):
             if row.get("column", -1) >= row["n"]:
@@ -66,7 +68,7 @@ def _parse(path: Path, data: bytes, table: str) -> _File:
             f"{error}. Mend the file or move it away, which is safe for rows whose units are in the ledger: "
             "`run` writes those again"
         ) from error
-    return _File(data, by_n, has_title)
+    return _File(data, by_n, has_notes)
 
 
 def _name_beside(table: str, kind: str, data: bytes, suffix: str) -> str:
@@ -94,7 +96,11 @@ class Tables:
         self.read()
 
     def _contents(self) -> dict[str, bytes]:
-        return {name: (self.folder / name).read_bytes() for name in sorted(filter(_table_of, names_in(self.folder)))}
+        contents = {}
+        for name in sorted(filter(_table_of, names_in(self.folder))):
+            with suppress(FileNotFoundError):  # a link to a table that is yet to be written
+                contents[name] = (self.folder / name).read_bytes()
+        return contents
 
     def read(self) -> None:
         """Start again from what the files hold now."""
@@ -159,7 +165,7 @@ class Tables:
             is_ours = parquet.rows.get(n) == csv.rows.get(n) and all(map(is_as_a_run_writes_it, old))
             if old != new and not (is_ours and counts_in(old) == counts_in(new)):
                 return True
-        return file.has_title
+        return file.has_notes
 
     def save(self) -> None:
         """If a file has changed since it was read, nothing is saved, and the caller must read again."""
@@ -172,20 +178,25 @@ class Tables:
                     kept[_name_beside(table, "kept", old.data, suffix)] = table + suffix
         if self._contents() != {name: file.data for name, file in self._files.items()}:
             return
-        for name, original in kept.items():
-            shutil.copy2(self.folder / original, self.folder / name)  # with its permissions
-        write_files(self.folder, {name: file.data for name, file in new_files.items()})
+        # The copies come first, so that they are in place before their originals are replaced.
+        copies = {name: self._files[original].data for name, original in kept.items()}
+        write_files(self.folder, copies | {name: file.data for name, file in new_files.items()}, like=kept)
         self._files |= new_files
         for name in kept:
             log.warning("A table held something that its new version does not, so the old file is kept as %s", name)
 
 
-def write_files(folder: Path, contents: dict[str, bytes]) -> None:
+def write_files(folder: Path, contents: dict[str, bytes], like: dict[str, str] | None = None) -> None:
+    """`like` names the file whose owner and permissions a copy is to get."""
+    models = {folder / name: folder / model for name, model in (like or {}).items()}
     try:
-        replace_files({folder / name: data for name, data in contents.items()})
+        replace_files({folder / name: data for name, data in contents.items()}, models)
     except OSError as error:
-        # Windows replaces no file that another program has open.
-        is_refused = isinstance(error, PermissionError)
-        advice = "If a spreadsheet holds one open, close it" if is_refused else "If the disk is full, free some space"
+        if not isinstance(error, PermissionError):
+            advice = "If the disk is full, free some space"
+        elif sys.platform == "win32":  # which replaces no file that another program has open
+            advice = "If a spreadsheet holds one open, close it"
+        else:
+            advice = "Check the permissions, or close any spreadsheet that holds one open on a shared disk,"
         names = ", ".join(contents)
         raise Failure(f"cannot write {names} in {folder} ({error.strerror}). {advice} and run again") from error

@@ -5,6 +5,7 @@ import io
 import math
 import re
 from array import array
+from collections.abc import Container
 from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
@@ -18,12 +19,14 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _SEPARATORS = ",;\t|"
+# What pandas calls its index in Parquet, and in a CSV file that it has read with that index and saved again.
+_INDEX_NAME = re.compile(r"__index_level_\d+__|unnamed:_0(\.\d+)?")
 
 
 class Parsed(NamedTuple):
     columns: list[str]
     rows: list[Row]
-    has_title: bool = False  # or any other text above the header
+    has_notes: bool = False  # text that the rows leave out: a title, or a column that is not wanted
 
 
 def _fits_int64(rows: list[Row], column: str) -> bool:
@@ -44,7 +47,11 @@ def _cell(column: str, value: Any, where: str) -> Any:
     return text
 
 
-def _parse_csv(path: Path, data: bytes, keep_all: bool) -> Parsed:
+def _is_wanted(name: str, wanted: Container[str] | None) -> bool:
+    return bool(name) and not _INDEX_NAME.fullmatch(name) if wanted is None else name in wanted
+
+
+def _parse_csv(path: Path, data: bytes, wanted: Container[str] | None) -> Parsed:
     lines = data.decode("utf-8-sig").splitlines(keepends=True)
     for skipped, line in enumerate(lines):
         for separator in _SEPARATORS:
@@ -52,30 +59,35 @@ def _parse_csv(path: Path, data: bytes, keep_all: bool) -> Parsed:
                 re.sub(r"[\s-]+", "_", name.strip().lower()) for name in next(csv.reader([line], delimiter=separator))
             ]
             if "n" in names and "solutions" in names:
-                rows = _csv_rows(path, names, lines, skipped + 1, separator, keep_all)
-                return Parsed([name for name in names if name], rows, any(map(str.strip, lines[:skipped])))
+                records = _csv_records(path, len(names), lines, skipped + 1, separator)
+                places = {i: name for i, name in enumerate(names) if _is_wanted(name, wanted)}
+                rows = [{name: _cell(name, cells[i], at) for i, name in places.items()} for at, cells in records]
+                others = (i for i in range(len(names)) if i not in places)
+                has_notes = any(_is_a_note(i, names[i], [cells[i] for _, cells in records]) for i in others)
+                return Parsed(list(places.values()), rows, has_notes or any(map(str.strip, lines[:skipped])))
     raise InputError(f"{path}: no line names the columns n and solutions")
 
 
-def _csv_rows(
-    path: Path, names: list[str], lines: list[str], skipped: int, separator: str, keep_all: bool
-) -> list[Row]:
-    rows, reader = [], csv.reader(lines[skipped:], delimiter=separator, skipinitialspace=True)
+def _csv_records(path: Path, width: int, lines: list[str], skipped: int, separator: str) -> list[tuple[str, list[str]]]:
+    """Where each row stands, and a cell for each column."""
+    records, reader = [], csv.reader(lines[skipped:], delimiter=separator, skipinitialspace=True)
     for cells in reader:
         where = f"{path}, line {skipped + reader.line_num}"
-        if any(cell.strip() for cell in cells[len(names) :]):
+        if any(cell.strip() for cell in cells[width:]):
             raise InputError(f"{where}: more cells than the header has names")
         if any(cell.strip() for cell in cells):
-            cells += [""] * (len(names) - len(cells))
-            # pandas saves its index as a first column with no name. Text under any other would be lost.
-            unnamed = (cell for i, cell in enumerate(cells[: len(names)]) if not names[i] and (i or not cell.isdigit()))
-            if keep_all and (note := next(filter(str.strip, unnamed), None)):
-                raise InputError(f"{where}: {note[:40]!r} is in a column with no name, and would be erased")
-            rows.append({name: _cell(name, cell, where) for name, cell in zip(names, cells, strict=False) if name})
-    return rows
+            records.append((where, cells + [""] * (width - len(cells))))
+    return records
 
 
-def _parse_parquet(path: Path, data: bytes) -> Parsed:
+def _is_a_note(place: int, name: str, cells: list[str]) -> bool:
+    """Whether a column of a CSV file is neither blank nor pandas' index, which comes first and has no name."""
+    if _INDEX_NAME.fullmatch(name) or (place == 0 and not name):
+        return not all(cell.strip().isdigit() for cell in filter(str.strip, cells))
+    return bool(name) or any(map(str.strip, cells))
+
+
+def _parse_parquet(path: Path, data: bytes, wanted: Container[str] | None) -> Parsed:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -83,17 +95,20 @@ def _parse_parquet(path: Path, data: bytes) -> Parsed:
         table = pq.ParquetFile(pa.BufferReader(data), page_checksum_verification=True).read(use_threads=False)
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{path} is not a whole Parquet file: {error}") from error
+    places = [i for i, name in enumerate(table.column_names) if _is_wanted(name, wanted)]
     rows = [
         {name: _cell(name, value, f"{path}, row {number}") for name, value in row.items()}
-        for number, row in enumerate(table.to_pylist(), 1)
+        for number, row in enumerate(table.select(places).to_pylist(), 1)
     ]
-    return Parsed(table.column_names, rows)
+    others = (field for i, field in enumerate(table.schema) if i not in places)
+    has_notes = not all(_INDEX_NAME.fullmatch(field.name) and pa.types.is_integer(field.type) for field in others)
+    return Parsed([table.column_names[i] for i in places], rows, has_notes)
 
 
-def parse(path: Path, data: bytes, keep_all: bool = False) -> Parsed:
-    """With `keep_all`, a cell that the rows would leave out is an error."""
+def parse(path: Path, data: bytes, wanted: Container[str] | None = None) -> Parsed:
+    """The `wanted` columns, or by default all that have a name but for pandas' index."""
     try:
-        return _parse_csv(path, data, keep_all) if path.suffix.lower() == ".csv" else _parse_parquet(path, data)
+        return (_parse_csv if path.suffix.lower() == ".csv" else _parse_parquet)(path, data, wanted)
     except (UnicodeDecodeError, csv.Error) as error:
         raise InputError(f"{path} is not CSV in UTF-8: {error}") from error
 

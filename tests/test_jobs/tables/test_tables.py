@@ -1,6 +1,6 @@
+import os
 import re
 import shutil
-from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -70,7 +70,7 @@ def test_a_table_that_is_held_open_is_named_and_stops_no_counting(tmp_path, monk
         raise PermissionError(13, "Access is denied")
 
     with monkeypatch.context() as patch:
-        patch.setattr(Path, "replace", refuse)
+        patch.setattr(os, "replace", refuse)
         with pytest.raises(jobs.Failure, match=r"cannot write .*queens.* spreadsheet"):
             jobs.count(8, out=tmp_path, workers=1)
     assert jobs.read_units(tmp_path).query("split == 'first-row.1/n=8'").solutions.sum() == 92
@@ -82,10 +82,8 @@ def test_a_table_that_is_held_open_is_named_and_stops_no_counting(tmp_path, monk
     [
         (lambda text: text + "20,123,1,1,1,color-split,matches OEIS A000170,1.0\n", "A000170 gives 39029188884"),
         (lambda text: text + "99999999,1,1,1,1,color-split,,1.0\n", "past the largest board"),
-        (
-            lambda text: text.replace("\n", ",\n").replace(",\n5,", ",ask Ann\n5,"),
-            "'ask Ann' is in a column with no name",
-        ),
+        (lambda text: text.replace("method", "way"), "has no column method"),
+        (lambda text: text.replace("\n", ",7\n").replace(",7\n", ",Solutions\n", 1), "more than one column solutions"),
         (lambda text: text.rpartition(",")[0] + ",nan\n", "cpu_seconds is 'nan'"),
         (lambda text: text.rpartition(",")[0] + ",inf\n", "cpu_seconds is 'inf'"),
     ],
@@ -103,10 +101,45 @@ def test_a_table_edited_by_hand_is_neither_copied_nor_erased(change, cause, coun
     assert contents(counted) == before
 
 
-def test_the_index_that_pandas_saves_is_no_note(counted):
-    before = read_table(counted / "queens.csv")
-    before.to_csv(counted / "queens.csv")
-    pd.testing.assert_frame_equal(jobs.count(8, out=counted), before[:8])
+def save(frame, path):
+    frame.to_csv(path) if path.suffix == ".csv" else frame.to_parquet(path)
+
+
+@pytest.mark.parametrize("name", ["queens.csv", "queens.parquet", "queens_first_row.parquet"])
+def test_the_index_that_pandas_saves_is_no_edit(name, counted, pool):
+    before, read = read_table(path := counted / name), getattr(pd, f"read_{path.suffix[1:]}")
+    for _ in range(3):  # each round through a CSV file adds an index
+        save(read(path).sort_values("solutions"), path)
+    assert list(read_table(path)) == list(before)
+    jobs.count(9, out=counted)
+    pd.testing.assert_frame_equal(read_table(path).query("n != 9").reset_index(drop=True), before)
+    assert not list(counted.glob("*.kept-*"))
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".parquet"])
+def test_a_table_with_further_columns_is_read_by_every_command_and_kept(suffix, counted, pool, tmp_path):
+    path = counted / f"queens{suffix}"
+    frame = read_table(path)
+    save(frame.assign(growth=frame.solutions.pct_change(), column="mine", seen=pd.Timestamp(2027, 1, 1)), path)
+    edited = path.read_bytes()
+    assert len(jobs.status(counted)) == len(frame)
+    assert jobs.export(counted, tmp_path / "copy")
+    jobs.count(10, min_n=10, out=counted, shard="0/2")
+    assert path.read_bytes() == edited
+    jobs.count(9, min_n=9, out=counted)
+    assert [kept.read_bytes() for kept in counted.glob("*.kept-*")] == [edited]
+    assert list(read_table(path)) == list(frame)
+
+
+@posix_only("Windows lets few users make links")
+@pytest.mark.parametrize("has_a_target", [True, False])
+def test_a_table_that_is_a_link_is_written_through_it(has_a_target, counted, pool, tmp_path):
+    link, target = counted / "queens.csv", tmp_path / "for the report.csv"
+    link.rename(target) if has_a_target else link.unlink()
+    link.symlink_to(target)
+    jobs.count(9, out=counted)
+    assert link.is_symlink()
+    assert list(read_table(target).n) == [*range(1, 10), 12]
 
 
 def edit(path, change):
@@ -123,8 +156,9 @@ def all_csv_text(folder):
         (lambda text: f"Counts for my report\n{text}", "Counts for my report"),
         (lambda text: text.replace("OEIS", "ask Ann", 1), "ask Ann"),
         (lambda text: text.replace("8,92,", "8,93,"), "8,93,"),
+        (lambda text: text.replace("\n", ",\n").replace(",\n5,", ",ask Ann\n5,"), "ask Ann"),
     ],
-    ids=["a title", "a note in a cell", "a count"],
+    ids=["a title", "a note in a cell", "a count", "a column with no name"],
 )
 @pytest.mark.parametrize("during_the_run", [False, True])
 def test_what_a_user_wrote_in_a_table_is_kept_beside_it(change, words, during_the_run, counted, pool, caplog):
@@ -177,9 +211,15 @@ def test_ordinary_runs_set_nothing_aside(counted, pool):
 
 
 @posix_only("Windows has no permissions for a group")
-def test_a_table_keeps_its_permissions(counted, pool):
+@pytest.mark.parametrize("may_change_them", [True, False])
+def test_a_table_keeps_its_permissions(may_change_them, counted, pool, monkeypatch):
+    def refuse(*_, **__):
+        raise PermissionError(1, "Operation not permitted")
+
     (counted / "queens.csv").chmod(0o640)
     edit(counted / "queens.csv", lambda text: f"A title, so that the file is also kept\n{text}")
+    if not may_change_them:  # as on an SMB share
+        monkeypatch.setattr(os, "chmod", refuse)
     jobs.count(9, out=counted)
     assert [path.stat().st_mode & 0o777 for path in counted.glob("queens.*csv")] == [0o640] * 2
 
