@@ -63,14 +63,16 @@ def forecast_job(job: Job, pool: Pool, seconds: float, seed: int, progress: bool
     budgets = {plan: seconds * SHARE_FOR_TIMING[count] for count, plan in job.plans.items()}
     if exact:
         budgets[main] = seconds
-    with show_progress(progress, sum(min(plan.total_work, budget) for plan, budget in budgets.items())) as bar:
+    work_in_all = sum(min(plan.total_work, budget) for plan, budget in budgets.items())
+    with show_progress(progress, f"Sampling {job}", work_in_all) as bar:
         timings = {plan: Timing(plan, search_of(plan), budget, seed) for plan, budget in budgets.items()}
         for plan, timing in timings.items():
             for results in dispatch(pool, timing.tasks()):
                 for task, result in results:
                     timing.add(task, result)
                     work = plan.work(task.unit) if timing.is_whole else result.cpu_seconds
-                    bar.advance(f"sampling {job}", work, result.cpu_seconds)
+                    bar.advance(work, result.cpu_seconds)
+                bar.show()
     if exact:
         estimate = Estimate(job.n, seed, published.QUEENS.checked(job.n, timings[main].solutions), 0, exact=True)
     else:

@@ -20,11 +20,10 @@ LEAST_SECONDS_BETWEEN_LINES, MOST_SECONDS_BETWEEN_LINES = 1, 600  # between thos
 SECONDS_BEFORE_FORECAST, WORK_BEFORE_FORECAST = 5, 60
 
 
-def describe_times(elapsed: float, counted: float, left: float) -> str:
-    """`counted` and `left` are expected work."""
+def time_left(elapsed: float, counted: float, left: float) -> str:
+    """As the end of a sentence, or nothing while the rate is not known. `counted` and `left` are expected work."""
     rate_is_known = elapsed >= SECONDS_BEFORE_FORECAST and counted >= min((counted + left) / 10, WORK_BEFORE_FORECAST)
-    forecast = f", about {duration(left * elapsed / counted)} left" if rate_is_known and left > 0 else ""
-    return f"{duration(elapsed)} so far{forecast}"
+    return f", about {duration(left * elapsed / counted)} left" if rate_is_known and left > 0 else ""
 
 
 class Progress:
@@ -33,30 +32,40 @@ class Progress:
     def __init__(self, total: float, reused: float) -> None:
         self._total, self._reused, self._counted = total, reused, 0.0
         self._started: float | None = None
+        self._time_left = ""
 
-    def advance(self, label: str, work: float, cpu_seconds: float) -> None:
+    def advance(self, work: float, cpu_seconds: float) -> None:
         if self._started is None:
             self._started = time.monotonic() - cpu_seconds  # starting up and compiling say nothing about the rate
         self._counted += work
-        left = self._total - self._reused - self._counted
-        left = left if left > self._total * 1e-12 else 0  # rounding leaves a little, or takes too much
-        self._show(label, self._total - left, describe_times(time.monotonic() - self._started, self._counted, left))
+        self._time_left = time_left(time.monotonic() - self._started, self._counted, self._left)
 
-    def _show(self, label: str, done: float, times: str) -> None:
+    @property
+    def _left(self) -> float:
+        left = self._total - self._reused - self._counted
+        return left if left > self._total * 1e-12 else 0  # rounding leaves a little, or takes too much
+
+    def show(self, now_at: object = None) -> None:
+        """Call it often, whether or not a unit has ended, so that the clock keeps going."""
+        self._show(self._total - self._left, self._time_left + (f"; now at {now_at}" if now_at else ""))
+
+    def _show(self, done: float, after_the_clock: str) -> None:
         pass
 
 
 class _Lines(Progress):
-    def __init__(self, total: float, reused: float) -> None:
+    def __init__(self, total: float, reused: float, title: str) -> None:
         super().__init__(total, reused)
-        self._last_time, self._last_done = time.monotonic(), reused
+        self._title, self._opened = title, time.monotonic()
+        self._last_time, self._last_done = self._opened, reused
 
-    def _show(self, label: str, done: float, times: str) -> None:
-        has_come_a_tenth = done - self._last_done >= self._total / 10
+    def _show(self, done: float, after_the_clock: str) -> None:
+        now, has_come_a_tenth = time.monotonic(), done - self._last_done >= self._total / 10
         pause = LEAST_SECONDS_BETWEEN_LINES if has_come_a_tenth else MOST_SECONDS_BETWEEN_LINES
-        if time.monotonic() - self._last_time >= pause:
-            log.info("%s: %.0f%% done, %s", label, 100 * done / self._total, times)
-            self._last_time, self._last_done = time.monotonic(), done
+        if now - self._last_time >= pause and self._left:
+            percent = min(99, 100 * done / self._total)
+            log.info("%s: %.0f%% done in %s%s", self._title, percent, duration(now - self._opened), after_the_clock)
+            self._last_time, self._last_done = now, done
 
 
 class _Bar(Progress):
@@ -64,10 +73,14 @@ class _Bar(Progress):
         super().__init__(total, reused)
         self._bar = bar
 
-    def _show(self, label: str, done: float, times: str) -> None:
-        self._bar.set_description_str(f"{label}: {times}", refresh=False)
+    def _show(self, done: float, after_the_clock: str) -> None:
+        self._bar.set_description_str(after_the_clock, refresh=False)
         self._bar.n = done
         self._bar.update(0)
+
+
+def _on_a_terminal() -> bool:
+    return sys.stderr is not None and sys.stderr.isatty()  # pythonw has no stderr
 
 
 def _in_notebook() -> bool:
@@ -97,18 +110,17 @@ def _bar_class() -> Any:
 
 def clear_of_the_bar() -> AbstractContextManager[None]:
     """A line that is written to a terminal's stderr within this goes above the bar."""
-    return _bar_class().external_write_mode(sys.stderr) if sys.stderr.isatty() else nullcontext()
+    return _bar_class().external_write_mode(sys.stderr) if _on_a_terminal() else nullcontext()
 
 
 @contextmanager
-def show_progress(wanted: bool, total: float, reused: float = 0.0) -> Iterator[Progress]:
+def show_progress(wanted: bool, title: str, total: float, reused: float = 0.0) -> Iterator[Progress]:
+    """`title` says what the percentage is of."""
     if not wanted or reused >= total:
         yield Progress(total, reused)
-    elif sys.stderr.isatty() or _in_notebook():
-        layout = "{percentage:3.0f}%|{bar}| {desc:52}"
-        with _bar_class()(
-            desc="starting", total=total, initial=reused, bar_format=layout, miniters=0, dynamic_ncols=True
-        ) as bar:
+    elif _on_a_terminal() or _in_notebook():
+        layout = title + ": {percentage:3.0f}%|{bar}| {elapsed}{desc:44}"
+        with _bar_class()(total=total, initial=reused, bar_format=layout, miniters=0, dynamic_ncols=True) as bar:
             yield _Bar(total, reused, bar)
     else:
-        yield _Lines(total, reused)
+        yield _Lines(total, reused, title)

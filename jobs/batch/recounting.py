@@ -15,7 +15,7 @@ from jobs.workers.tasks import Task, code_fingerprint
 from nqueens_core.counting.registry import JOIN, LISTS, SCALAR, STACK, STACK_TWIN
 
 SECONDS_BETWEEN_LOOKS = 60  # at what other shards have found
-# What a recount costs, by the search that counted and the one that recounts. docs/performance.md has the measurements.
+# What a recount costs, by the search that counted and the one that recounts, from docs/internals/measurement.md.
 TIMES_THE_COUNT = {
     (LISTS, JOIN): 3.5,
     (JOIN, LISTS): 4,
@@ -59,12 +59,13 @@ def recount(
 ) -> Iterator[list[tuple[Task, Result]]]:
     """Adds the results to the ledger, and yields them as `dispatch` does, so that the caller can commit."""
     next_look = time.monotonic() + SECONDS_BETWEEN_LOOKS
-    with show_progress(progress, cost) as bar:
+    with show_progress(progress, "Recounting", cost) as bar:
         for results in dispatch(pool, takewhile(lambda _: not until(), tasks)):
             for task, result in results:
                 work = expected_seconds(ledger.total(task.plan), task.unit, task.search)
                 ledger.add(task.plan, task.unit, result)
-                bar.advance("recounting", work, result.cpu_seconds)
+                bar.advance(work, result.cpu_seconds)
+            bar.show()
             if time.monotonic() >= next_look:
                 ledger.catch_up()
                 next_look = time.monotonic() + SECONDS_BETWEEN_LOOKS

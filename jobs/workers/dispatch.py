@@ -90,7 +90,8 @@ def dispatch(pool: Pool, tasks: Iterable[Task]) -> Iterator[list[tuple[Task, Res
                 continue
             running.remove(task, finished=isinstance(outcome, Result))
             if isinstance(outcome, Result):
-                if log.isEnabledFor(logging.DEBUG):  # here, and not in the worker, so that each unit has one line
+                # Logged here, and not in the worker, so that a unit that ends twice has one line.
+                if log.isEnabledFor(logging.DEBUG) and not task.is_symmetric:
                     log.debug("%s", describe_result(task, outcome))
                 failures.pop(task, None)
                 results.append((task, outcome))
@@ -142,11 +143,15 @@ class _Running:
             return []
         self._clock, self._looked = self._clock + 1, time.monotonic()
         self._report_silence()
-        overdue = []
-        for task, (started, times) in self._handed_out.items():
-            if self._clock - started > self._allowance(task) * 2**times:
+        overdue, longest_ahead = [], 0.0
+        for task, (started, times) in self._handed_out.items():  # in the order in which they were first handed out
+            allowance = self._allowance(task)
+            if allowance < longest_ahead:  # it may be in line behind that longer task, so its own time stands still
+                self._handed_out[task] = started + 1, times
+            elif self._clock - started > allowance * 2**times:
                 self._handed_out[task] = self._clock, times + 1
                 overdue.append(task)
+            longest_ahead = max(longest_ahead, allowance)
         return overdue
 
     def _allowance(self, task: Task) -> float:

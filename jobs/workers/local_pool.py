@@ -3,6 +3,7 @@
 loky starts them without importing the caller's script, so that needs no `__main__` guard.
 """
 
+import io
 import logging
 import math
 import multiprocessing.util
@@ -11,9 +12,9 @@ import signal
 import socket
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -22,11 +23,14 @@ from jobs import interrupts
 from jobs.result import Result
 from jobs.workers.dispatch import POLL_SECONDS, Lost, lost_to
 from jobs.workers.tasks import Task, code_fingerprint
-from nqueens_core.compiled.settings import chosen_register_bits
+from nqueens_core.compiled.settings import chosen_register_bits, is_compiler_disabled, needs_the_compiler
+from nqueens_core.counting.job import Job
+from nqueens_core.counting.registry import JOIN, LISTS, search_of
 from nqueens_core.errors import Failure
 
 log = logging.getLogger(__name__)
 
+SECONDS_FOR_THE_FEEDER = 1.0  # It ends at once, unless it is stuck writing to a worker that is gone.
 CGROUP_MEMBERSHIPS, CGROUP_ROOT = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
@@ -61,8 +65,7 @@ class LocalPool:
             initargs=(lifeline, logs.queue, log.getEffectiveLevel()),
             env=local_worker.ENVIRONMENT,
         )
-        # A kernel cannot be interrupted, and what it was counting is simply counted again.
-        self._cleanup.callback(self._executor.shutdown, kill_workers=True)
+        self._cleanup.callback(_shut_down, self._executor)
 
     def submit(self, task: Task) -> None:
         from jobs.workers.local_worker import work
@@ -72,6 +75,9 @@ class LocalPool:
                 _require_right_to_children()
                 starting.enter_context(_working_folder_hidden())
                 starting.enter_context(_stop_signals_hidden())
+                # loky flushes both streams, which a program may lack.
+                starting.enter_context(redirect_stdout(sys.stdout or io.StringIO()))
+                starting.enter_context(redirect_stderr(sys.stderr or io.StringIO()))
                 self._start()
             try:
                 future = self._executor.submit(work, task, code_fingerprint())
@@ -109,6 +115,23 @@ class LocalPool:
         with interrupts.deferred():
             self._cleanup.close()
             self._executor, self._tasks, self._ended = None, {}, SimpleQueue()
+
+
+def require_searches(jobs: Iterable[Job]) -> None:
+    """Local workers get this process's environment, so what they would refuse is known before anything is changed."""
+    for job in jobs:
+        if any(search_of(plan) in (JOIN, LISTS) for plan in job.plans.values()) and is_compiler_disabled():
+            raise needs_the_compiler(job.method)
+
+
+def _shut_down(executor: Any) -> None:
+    """A kernel cannot be interrupted, so the workers are killed. What they were counting is simply counted again."""
+    # The daemon thread that feeds this queue must not be the last to hold its semaphores. If Python exited while that
+    # thread was freeing one, loky would warn of a leak.
+    queue = executor._call_queue
+    executor.shutdown(kill_workers=True)
+    if queue._thread:
+        queue._thread.join(SECONDS_FOR_THE_FEEDER)
 
 
 def _require_working_folder() -> None:

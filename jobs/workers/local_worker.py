@@ -4,6 +4,7 @@ import gc
 import logging
 import os
 import signal
+import sys
 import threading
 from logging.handlers import QueueHandler
 from multiprocessing.connection import wait
@@ -34,6 +35,8 @@ def start(lifeline: Any, log_queue: Any, log_level: int) -> None:
         wait([lifeline])
         os._exit(1)
 
+    if sys.stderr is None:  # as under pythonw. loky is about to give it to `faulthandler`.
+        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
     for number in STOP_SIGNALS:  # the driver gets them too, and ends its workers when it has saved
         signal.signal(number, signal.SIG_IGN)
     threading.Thread(target=exit_with_driver, daemon=True).start()

@@ -3,15 +3,14 @@
 import os
 import platform
 import socket
-import time
 from dataclasses import dataclass
 from typing import Any
 
 from jobs.result import Origin, Result
 from nqueens_core.compiled.settings import CODE_FINGERPRINT
 from nqueens_core.counting.backend import Backend, load_backend
-from nqueens_core.counting.first_row.plans import Prefix
-from nqueens_core.counting.plan import Counted, Plan
+from nqueens_core.counting.first_row.plans import HalfTurn, Prefix, QuarterTurn
+from nqueens_core.counting.plan import Counted, Plan, timed
 
 
 @dataclass(frozen=True)
@@ -24,6 +23,11 @@ class Task:
 
     def __str__(self) -> str:
         return f"unit {self.unit} of {self.plan.split}"
+
+    @property
+    def is_symmetric(self) -> bool:
+        """Whether it counts symmetric solutions, which are no part of the board's total."""
+        return isinstance(self.plan, HalfTurn | QuarterTurn)
 
     def backend(self) -> Backend[Any]:
         return load_backend(self.plan, self.search)
@@ -48,9 +52,7 @@ def perform(task: Task, drivers_code: str) -> Result:
     if drivers_code != CODE_FINGERPRINT:
         raise RuntimeError("the worker runs different counting code from the driver")
     backend = task.backend()
-    started = time.thread_time()
-    found = task.run(backend)
-    seconds = time.thread_time() - started
+    found, seconds = timed(task.run, backend)
     if isinstance(found, Counted):
         return Result(found.counts, seconds, CODE_FINGERPRINT, _origin(backend), task.search, found.slide)
     return Result((), seconds, CODE_FINGERPRINT, _origin(backend), task.search, forecast_seconds=found)
@@ -66,8 +68,6 @@ def describe_result(task: Task, result: Result) -> str:
     unit = task.plan.describe(task.unit)
     if not isinstance(unit, Prefix) or not unit.columns:
         return f"{line}: {found} solutions"
-    if unit.turns > 1:
-        return f"{line}: {found} symmetric, not added to the total"
     first, mirrored = unit.columns[0], unit.n - 1 - unit.columns[0]
     columns = f"column {first}" if first == mirrored else f"columns {first} and {mirrored}"
     return f"{line}: {found} solutions, first-row {columns}"

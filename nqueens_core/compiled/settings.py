@@ -19,14 +19,16 @@ def chosen_register_bits() -> int | None:
     return int(chosen) if chosen else None
 
 
-def require_compiler(what: str) -> None:
+def is_compiler_disabled() -> bool:
     """Numba reads the variable as a whole number, and ignores anything else."""
     try:
-        is_disabled = int(os.environ.get("NUMBA_DISABLE_JIT", "0"))
+        return bool(int(os.environ.get("NUMBA_DISABLE_JIT", "0")))
     except ValueError:
-        return
-    if is_disabled:
-        raise InputError(f"{what} needs the compiler: unset NUMBA_DISABLE_JIT, or count by first-row")
+        return False
+
+
+def needs_the_compiler(method: str) -> InputError:
+    return InputError(f"{method} needs the compiler: unset NUMBA_DISABLE_JIT, or count by first-row")
 
 
 def _hash_sources() -> str:

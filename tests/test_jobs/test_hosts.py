@@ -122,3 +122,9 @@ def test_a_deleted_working_folder_is_named(tmp_path, monkeypatch):
 def test_a_pipe_in_a_windows_code_page_takes_any_name(name, shown, tmp_path):
     ended = nqueens("view", 4, "--to", name, cwd=tmp_path, env={"PYTHONIOENCODING": "cp1252"})
     assert shown in ended.stdout
+
+
+def test_a_program_with_no_streams_can_count(tmp_path):
+    """As under pythonw."""
+    program = "import sys, jobs; sys.stdout = sys.stderr = None; sys.exit(int(jobs.count(8, workers=1).solutions[7]))"
+    assert subprocess.run([sys.executable, "-c", program], cwd=tmp_path).returncode == QUEENS[8]

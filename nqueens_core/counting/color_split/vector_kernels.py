@@ -13,11 +13,11 @@ import numpy as np
 from nqueens_core import published
 from nqueens_core.compiled.compiler import IS_INTERPRETED, Array, make_ready
 from nqueens_core.compiled.lanes import LANES, Width, width_of
-from nqueens_core.compiled.settings import SECONDS_THAT_REPAY_A_RACE
+from nqueens_core.compiled.settings import SECONDS_THAT_REPAY_A_RACE, needs_the_compiler
 from nqueens_core.compiled.widths import WidthChoice
 from nqueens_core.counting.color_split import twin
 from nqueens_core.counting.plan import Counted, timed
-from nqueens_core.errors import InputError, Miscount
+from nqueens_core.errors import Miscount
 
 Part = TypeVar("Part")  # a block or a slab
 
@@ -55,7 +55,7 @@ class VectorKernels(Generic[Part]):
 
     def prepare(self, work: float = 0) -> None:
         if IS_INTERPRETED:
-            raise InputError(f"{self._name} needs the compiler: unset NUMBA_DISABLE_JIT, or count by first-row")
+            raise needs_the_compiler(self._name)
         if work >= SECONDS_THAT_REPAY_A_RACE:
             self._choice.race(self._lap)
         self._make_ready(self.register_bits(), NARROW_CELLS)

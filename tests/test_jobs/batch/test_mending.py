@@ -234,7 +234,7 @@ def test_shards_share_the_mending_and_a_healthy_one_says_whose_the_unit_is(pool,
         run(pool, tmp_path, "a", method="color-split", shard=(shard, 2))
         if (JOIN, 0) in {(task.plan.split, task.unit) for task in pool.counted}:
             owner = shard
-    assert caplog.text.count(f"The row for queens n=12 is written: {QUEENS[12] + 8} solutions") == 1
+    assert caplog.text.count(f"queens n=12: {QUEENS[12] + 8} solutions") == 1
     jobs.verify(tmp_path, unit=0)
     said = stuck(pool, tmp_path, "a", shard=(1 - owner, 2))
     assert f"The share of shard {1 - owner}/2 is stored" in said

@@ -93,7 +93,7 @@ def test_bench_prints_json_rows_beside_files_named_as_modules(tmp_path):
     assert list(run) == COLUMNS
     assert (run["n"], run["method"], run["workers"], run["efficiency"]) == (12, "first-row", 1, 1)
     assert list(other) == ["n", "peer", "wall_seconds", "cpu_seconds"]
-    assert other["wall_seconds"] < run["wall_seconds"]
+    assert other["peer"].startswith(shlex.quote(sys.executable))
 
 
 @pytest.mark.slow

@@ -153,3 +153,28 @@ with closing(SignalledPool(1)) as pool:
 def test_a_signal_to_the_whole_group_is_left_to_the_driver():
     with Running([sys.executable, "-c", SIGNALS_ITS_GROUP]) as script:
         assert (script.finish(), script.log) == (0, "")
+
+
+SLOW_TO_FREE_IN_A_DAEMON = """
+import threading, time, jobs
+from loky.backend import queues, resource_tracker
+
+def unregister(*resource, unregister=resource_tracker.unregister):
+    time.sleep(60 * threading.current_thread().daemon)
+    unregister(*resource)
+
+def slow_to_end(*arguments, feed=queues.Queue._feed):
+    feed(*arguments)
+    time.sleep(0.3)
+
+resource_tracker.unregister = unregister
+queues.Queue._feed = staticmethod(slow_to_end)
+jobs.count(4, workers=1)
+time.sleep(0.5)
+"""
+
+
+@pytest.mark.slow
+def test_a_run_leaves_no_semaphore_for_a_daemon_thread_to_free(tmp_path):
+    ended = subprocess.run([sys.executable, "-c", SLOW_TO_FREE_IN_A_DAEMON], cwd=tmp_path, capture_output=True)
+    assert (ended.returncode, ended.stderr) == (0, b"")
