@@ -7,6 +7,7 @@ __version__ = "0.4.0"
 __all__ = [
     "Estimate",
     "Failure",
+    "Method",
     "Report",
     "bench",
     "count",
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from jobs.report import Report
     from jobs.reports.benchmarks import bench
     from jobs.tables.formats import read_table
+    from nqueens_core.counting.job import Method
     from nqueens_core.errors import Failure
 else:
     # Every worker imports this package and needs none of these, so they load on first use.

@@ -24,9 +24,9 @@ from jobs.report import Report
 from jobs.tables.formats import read_table, to_frame
 from jobs.tables.schema import COLUMNS, TABLE_OF_PIECE
 from jobs.workers.pools import open_pool
-from nqueens_core.counting.job import AUTO, Job
+from nqueens_core.counting.job import AUTO, Job, Method
 from nqueens_core.errors import Failure, InputError
-from nqueens_core.limits import MOST_COUNTED, checked_size, whole_number
+from nqueens_core.limits import MOST_COUNTED, Piece, checked_size, whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Estimate",
     "Failure",
+    "Method",
     "Report",
     "count",
     "estimate",
@@ -58,8 +59,8 @@ def count(
     max_n: int,
     *,
     min_n: int = 1,
-    piece: str = "queen",
-    method: str = AUTO,
+    piece: Piece = "queen",
+    method: Method = AUTO,
     by_first_row: bool = False,
     out: Folder = DEFAULT_OUT,
     fresh: bool = False,
@@ -133,7 +134,7 @@ def estimate(
     n: int,
     *,
     seconds: float = DEFAULT_SECONDS,
-    method: str = AUTO,
+    method: Method = AUTO,
     by_first_row: bool = False,
     seed: int = 0,
     workers: int | None = None,

@@ -13,6 +13,7 @@ class Report:
 
     @property
     def ok(self) -> bool:
+        """Whether there is no problem. What is unfinished is none."""
         return not self.problems
 
     def __bool__(self) -> bool:
@@ -20,6 +21,7 @@ class Report:
         return self.ok
 
     def as_dict(self) -> dict[str, object]:
+        """`ok` and the three lists, as `--json` prints them."""
         return {"ok": self.ok, **asdict(self)}
 
     def __str__(self) -> str:

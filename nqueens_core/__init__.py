@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from nqueens_core.board import Board as Board
     from nqueens_core.breadth_first import boards_by_depth as boards_by_depth
+    from nqueens_core.limits import Piece as Piece
+    from nqueens_core.limits import Symmetry as Symmetry
     from nqueens_core.solving.counting import count_solutions as count_solutions
     from nqueens_core.solving.finding import find_solution as find_solution
     from nqueens_core.solving.finding import random_solution as random_solution
@@ -18,6 +20,8 @@ else:
     _MODULE_OF = {
         "Board": "board",
         "OutOfTime": "solving.start",
+        "Piece": "limits",
+        "Symmetry": "limits",
         "boards_by_depth": "breadth_first",
         "count_solutions": "solving.counting",
         "counts_by_square": "solving.squares",

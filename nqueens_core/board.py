@@ -1,7 +1,7 @@
 """A board and its conflict checks."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, groupby, starmap
@@ -9,7 +9,15 @@ from typing import TYPE_CHECKING, TypedDict, TypeVar, Unpack
 
 from nqueens_core import drawing, notation
 from nqueens_core.errors import InputError
-from nqueens_core.limits import LARGEST_BOARD, LARGEST_DRAWING, LARGEST_GRID, check_piece, checked_size, whole_number
+from nqueens_core.limits import (
+    LARGEST_BOARD,
+    LARGEST_DRAWING,
+    LARGEST_GRID,
+    Piece,
+    check_piece,
+    checked_size,
+    whole_number,
+)
 from nqueens_core.notation import reader
 from nqueens_core.position import Conflict, Position, Square
 
@@ -28,7 +36,7 @@ _LINES: dict[str, Callable[[int, int], int]] = {
 }
 
 
-def _kinds_of_line(piece: str) -> list[str]:
+def _kinds_of_line(piece: Piece) -> list[str]:
     check_piece(piece)
     return list(_LINES) if piece == "queen" else ["row", "column"]
 
@@ -81,6 +89,8 @@ class Board:
     """An n x n board with pieces on `squares`, legal or not, and none allowed on `blocked`.
 
     A square is (row, column), from 0, with row 0 at the top. A line is in conflict when it holds two pieces or more.
+    A square or a line that is off the board raises `ValueError`, and a negative index does not count from the end.
+    A board never changes. `from_rows`, `from_columns` and `parse` make one from a matrix, a list or a text.
     """
 
     n: int
@@ -88,6 +98,11 @@ class Board:
     blocked: tuple[Square, ...]
 
     def __init__(self, n: int, squares: Iterable[Iterable[int]] = (), *, blocked: Iterable[Iterable[int]] = ()) -> None:
+        if isinstance(n, Sized) and getattr(n, "shape", None) != ():  # a NumPy array with no axis is a number
+            raise InputError(
+                "a board takes its size first. Use Board.from_rows for a matrix, Board.from_columns for a list of "
+                "columns, or Board.parse for a text"
+            )
         n = checked_size(n, LARGEST_BOARD, "a board")
         self._hold(Position(n, _squares(n, squares), _squares(n, blocked)))
 
@@ -113,6 +128,7 @@ class Board:
 
     @classmethod
     def from_rows(cls, matrix: Iterable[Iterable[int]]) -> "Board":
+        """The board of a square matrix, top row first, with 1 for a piece and 0 for any other square."""
         rows = [_listed(row, "a row") for row in _listed(matrix, "the matrix")]
         for r, row in enumerate(rows):
             if len(row) != len(rows):
@@ -123,7 +139,7 @@ class Board:
 
     @classmethod
     def from_columns(cls, columns: Iterable[int]) -> "Board":
-        """The column of each row's piece, from 0."""
+        """The board with one piece in each row, in these columns, from 0."""
         listed = _listed(columns, "the columns")
         return cls(len(listed), enumerate(listed))
 
@@ -148,14 +164,17 @@ class Board:
         return [cls.from_position(reading.position) for reading in readings]
 
     def rows(self) -> list[list[int]]:
+        """The matrix, top row first, with 1 for a piece and 0 for any other square. It takes n up to 2,000."""
         return drawing.cells(self._position, 1, 0, 0)
 
     def columns(self) -> list[int]:
+        """The column of each row's piece. Raises `ValueError` unless each row has exactly one."""
         if len(self.squares) != self.n or self.has_any_row_conflicts():
             raise InputError("only a board with exactly one piece in each row has a list of columns")
         return [column for _, column in self.squares]
 
     def toggle(self, row: int, column: int) -> "Board":
+        """A new board with a piece put on this square, or taken off it. A blocked square raises `ValueError`."""
         return Board(self.n, set(self.squares) ^ {_square(self.n, (row, column))}, blocked=self.blocked)
 
     def rotated(self, quarter_turns: int = 1) -> "Board":
@@ -180,7 +199,7 @@ class Board:
         """The least of the images, by its sorted squares and then by its blocked ones. All eight share it."""
         return min(self.images(), key=lambda image: (image.squares, image.blocked))
 
-    def iter_conflicts(self, piece: str = "queen") -> Iterator[Conflict]:
+    def iter_conflicts(self, piece: Piece = "queen") -> Iterator[Conflict]:
         """The attacking pairs, line by line. A piece between two others does not shield them."""
         for kind in _kinds_of_line(piece):
             crowded: dict[int, list[Square]] = {index: [] for index in self._crowded[kind]}
@@ -192,53 +211,64 @@ class Board:
             for line in crowded.values():
                 yield from combinations(line, 2)
 
-    def conflicts(self, piece: str = "queen") -> list[Conflict]:
+    def conflicts(self, piece: Piece = "queen") -> list[Conflict]:
+        """The pairs of squares whose pieces attack each other, sorted."""
         return sorted(self.iter_conflicts(piece))
 
-    def count_conflicts(self, piece: str = "queen") -> int:
+    def count_conflicts(self, piece: Piece = "queen") -> int:
+        """How many pairs of pieces attack each other. It is quick even where they are too many to list."""
         return sum(size * (size - 1) // 2 for kind in _kinds_of_line(piece) for size in self._crowded[kind].values())
 
-    def is_solution(self, piece: str = "queen") -> bool:
+    def is_solution(self, piece: Piece = "queen") -> bool:
+        """Whether there are n pieces, and none attacks another."""
         return self.count_conflicts(piece) == 0 and len(self.squares) == self.n
 
     def has_row_conflict_at(self, i: int) -> bool:
+        """Whether row i, from 0 to n - 1, holds two pieces or more."""
         return self._is_crowded("row", i, range(self.n))
 
     def has_col_conflict_at(self, i: int) -> bool:
+        """Whether column i, from 0 to n - 1, holds two pieces or more."""
         return self._is_crowded("column", i, range(self.n))
 
     def has_major_diagonal_conflict_at(self, i: int) -> bool:
-        """The diagonal on which column - row is i."""
+        """Whether the diagonal on which column - row is i, from 1 - n to n - 1, holds two pieces or more."""
         return self._is_crowded("major diagonal", i, range(1 - self.n, self.n))
 
     def has_minor_diagonal_conflict_at(self, i: int) -> bool:
-        """The diagonal on which column + row is i."""
+        """Whether the diagonal on which column + row is i, from 0 to 2n - 2, holds two pieces or more."""
         return self._is_crowded("minor diagonal", i, range(2 * self.n - 1))
 
     def has_any_row_conflicts(self) -> bool:
+        """Whether any row holds two pieces or more."""
         return bool(self._crowded["row"])
 
     def has_any_col_conflicts(self) -> bool:
+        """Whether any column holds two pieces or more."""
         return bool(self._crowded["column"])
 
     def has_any_major_diagonal_conflicts(self) -> bool:
+        """Whether any diagonal that falls to the right holds two pieces or more."""
         return bool(self._crowded["major diagonal"])
 
     def has_any_minor_diagonal_conflicts(self) -> bool:
+        """Whether any diagonal that rises to the right holds two pieces or more."""
         return bool(self._crowded["minor diagonal"])
 
     def has_any_rooks_conflicts(self) -> bool:
+        """Whether two pieces share a row or a column."""
         return self.count_conflicts("rook") > 0
 
     def has_any_queens_conflicts(self) -> bool:
+        """Whether two pieces share a row, a column or a diagonal."""
         return self.count_conflicts("queen") > 0
 
     def has_any_queen_conflicts_on(self, row: int, column: int) -> bool:
-        """Is any of this square's four lines in conflict?"""
+        """Whether this square's row, its column or either of its diagonals holds two pieces or more."""
         square = _square(self.n, (row, column))
         return any(index(*square) in self._crowded[kind] for kind, index in _LINES.items())
 
-    def to_text(self, form: str = "grid", piece: str = "queen") -> str:
+    def to_text(self, form: str = "grid", piece: Piece = "queen") -> str:
         """The board as grid, columns, matrix, fen or svg."""
         check_piece(piece)
         drawing.check_form(form, self.n, instead="form='columns'")

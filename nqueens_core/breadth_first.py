@@ -8,6 +8,7 @@ from nqueens_core.limits import (
     DEEPEST_ON_LARGE_BOARDS,
     MOST_COUNTED,
     MOST_QUEENS_BY_DEPTH,
+    Piece,
     check_piece,
     checked_size,
     whole_number,
@@ -16,7 +17,7 @@ from nqueens_core.solving.start import Deadline
 
 
 def boards_by_depth(
-    n: int, piece: str = "queen", *, max_depth: int | None = None, time_limit: float | None = None
+    n: int, piece: Piece = "queen", *, max_depth: int | None = None, time_limit: float | None = None
 ) -> list[int]:
     """Item d counts the ways to fill the first d rows with no conflict, for each d from 0 to n or to `max_depth`.
 

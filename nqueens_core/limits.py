@@ -1,11 +1,14 @@
 """The sizes that the project accepts, and the checks that refuse the rest."""
 
 import operator
-from typing import SupportsIndex
+from typing import Literal, SupportsIndex, get_args
 
 from nqueens_core.errors import InputError
 
-PIECES = ("queen", "rook")
+Piece = Literal["queen", "rook"]
+Symmetry = Literal["half_turn", "quarter_turn"]
+PIECES, SYMMETRIES = get_args(Piece), get_args(Symmetry)
+
 # A row of queens is a 32-bit mask. Python prints no integer of over 4,300 digits, which 1,559 rooks would pass.
 MOST_COUNTED = {"queen": 32, "rook": 1_000}
 MOST_ROOKS_SEARCHED = 20  # 21! passes 64 bits

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from nqueens_core.limits import Piece
+
 Square = tuple[int, int]
 Conflict = tuple[Square, Square]
 
@@ -16,7 +18,7 @@ class Position(NamedTuple):
     blocked: Sequence[Square] = ()
 
 
-def piece_drawn(symbols: Iterable[str]) -> str:
+def piece_drawn(symbols: Iterable[str]) -> Piece:
     """Rooks if a grid or a FEN, in lower case, has their letter or figure and not a queen's. Otherwise queens."""
     used = set(symbols)
     return "rook" if used & set("r♜♖") and not used & set("q♛♕") else "queen"

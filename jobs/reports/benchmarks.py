@@ -23,7 +23,7 @@ from nqueens_core import published
 from nqueens_core.counting.backend import load_backend
 from nqueens_core.counting.color_split.block import Block
 from nqueens_core.counting.first_row.plans import Prefix, random_part
-from nqueens_core.counting.job import AUTO, Job
+from nqueens_core.counting.job import AUTO, Job, Method
 from nqueens_core.counting.plan import Plan, timed
 from nqueens_core.counting.registry import METHODS, SCALAR, search_of, twin_of
 from nqueens_core.errors import Failure, InputError
@@ -55,7 +55,7 @@ class Contestant:
 
 
 def bench(
-    n: int, *, workers: Iterable[int] | None = None, method: str = AUTO, repeats: int = DEFAULT_REPEATS
+    n: int, *, workers: Iterable[int] | None = None, method: Method = AUTO, repeats: int = DEFAULT_REPEATS
 ) -> "pd.DataFrame":
     """Time whole runs for n queens with each number of workers, start-up included. Nothing is stored.
 

@@ -1,6 +1,7 @@
 """A job: all the counting behind one row of a table."""
 
 from dataclasses import dataclass
+from typing import Final, Literal, get_args
 
 from nqueens_core.counting.first_row.plans import HalfTurn, QuarterTurn, RookSearch
 from nqueens_core.counting.plan import Plan
@@ -8,8 +9,10 @@ from nqueens_core.counting.registry import METHODS, UnknownSplit, plan_named
 from nqueens_core.errors import InputError
 from nqueens_core.limits import MOST_COUNTED, MOST_ROOKS_SEARCHED, check_piece, checked_size
 
-AUTO, FORMULA = "auto", "formula"
-METHOD_CHOICES = (AUTO, *METHODS)
+Method = Literal["auto", "first-row", "color-split", "shared-lists"]  # what a caller may ask for
+METHOD_CHOICES = get_args(Method)
+AUTO: Final = "auto"
+FORMULA = "formula"
 
 
 @dataclass(frozen=True, order=True)

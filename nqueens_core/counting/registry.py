@@ -45,7 +45,7 @@ SPLITS = {
 _BOARD_SPLIT = Split(BoardColorSplit, JOIN, SCALAR)  # which no folder stores
 
 
-class Method(NamedTuple):
+class MethodPlans(NamedTuple):
     """A way to count queens, and the plans that a new job of it gets."""
 
     plan: type[Plan]
@@ -54,9 +54,9 @@ class Method(NamedTuple):
 
 
 METHODS = {
-    "first-row": Method(FirstRow, FirstRow, 0),
-    "color-split": Method(ColorSplit, ColorSplitByFirstRow, 16),
-    "shared-lists": Method(SharedLists, None, 23),
+    "first-row": MethodPlans(FirstRow, FirstRow, 0),
+    "color-split": MethodPlans(ColorSplit, ColorSplitByFirstRow, 16),
+    "shared-lists": MethodPlans(SharedLists, None, 23),
 }
 
 

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from nqueens_core.errors import InputError
-from nqueens_core.limits import LARGEST_BOARD, checked_size
+from nqueens_core.limits import LARGEST_BOARD, Piece, checked_size
 from nqueens_core.position import Position, piece_drawn
 
 CHOICES = ("columns", "pairs", "grid")  # the notations that can be mistaken for each other
@@ -97,7 +97,7 @@ class Survey:
     piece_symbols: set[str] = field(default_factory=set)
 
     @property
-    def piece(self) -> str:
+    def piece(self) -> Piece:
         return piece_drawn(self.piece_symbols)
 
     @property

@@ -11,6 +11,7 @@ from nqueens_core import published
 from nqueens_core.board import Board
 from nqueens_core.compiled.compiler import Array
 from nqueens_core.errors import InputError
+from nqueens_core.limits import Piece
 from nqueens_core.solving.choice import is_ruled_out
 from nqueens_core.solving.completion import Search, forecast
 from nqueens_core.solving.counting import check_whole_count
@@ -27,7 +28,7 @@ def _column_type(n: int) -> np.dtype[Any]:
     return np.min_scalar_type(-2 * n - 1)
 
 
-def iter_batches(board: Board, piece: str, fundamental: bool, deadline: Deadline) -> Iterator[Array]:
+def iter_batches(board: Board, piece: Piece, fundamental: bool, deadline: Deadline) -> Iterator[Array]:
     """A batch every few milliseconds, empty if the search met no solution in that time."""
     if is_ruled_out(board, piece, deadline):
         return iter(())
@@ -47,7 +48,7 @@ def left_half(batches: Iterator[Array]) -> Iterator[Array]:
             return
 
 
-def _search(board: Board, piece: str, deadline: Deadline) -> Iterator[Array]:
+def _search(board: Board, piece: Piece, deadline: Deadline) -> Iterator[Array]:
     n, most = board.n, 1 + CELLS_A_BATCH // max(1, board.n)
     # The row-by-row search takes far cheaper steps, but pieces and blocks make dead ends that it would meet too late.
     if piece == "queen" and is_empty(board) and n <= LARGEST_LISTED_ROW_BY_ROW:
@@ -59,7 +60,7 @@ def _search(board: Board, piece: str, deadline: Deadline) -> Iterator[Array]:
         yield batch
 
 
-def _checked(batches: Iterator[Array], board: Board, piece: str, fundamental: bool) -> Iterator[Array]:
+def _checked(batches: Iterator[Array], board: Board, piece: Piece, fundamental: bool) -> Iterator[Array]:
     listed = 0
     for batch in batches:
         listed += len(batch)
@@ -67,7 +68,7 @@ def _checked(batches: Iterator[Array], board: Board, piece: str, fundamental: bo
     check_whole_count(board, piece, fundamental, listed)
 
 
-def _completions(board: Board, piece: str, most: int) -> Iterator[Array]:
+def _completions(board: Board, piece: Piece, most: int) -> Iterator[Array]:
     given = np.zeros(board.n, _column_type(board.n))
     given[[row for row, _ in board.squares]] = [column for _, column in board.squares]
     search = Search(board, piece, *open_lines(board), in_order=True)
@@ -89,7 +90,7 @@ def _canonical_only(batch: Array) -> Array:
     return batch[is_least]
 
 
-def gather(board: Board, piece: str, fundamental: bool, deadline: Deadline) -> Array:
+def gather(board: Board, piece: Piece, fundamental: bool, deadline: Deadline) -> Array:
     """All the solutions in one array, if memory can hold it."""
     if is_ruled_out(board, piece, deadline):
         return np.empty((0, board.n), _column_type(board.n))
@@ -116,14 +117,14 @@ def gather(board: Board, piece: str, fundamental: bool, deadline: Deadline) -> A
     return np.concatenate(kept)
 
 
-def _expected_solutions(board: Board, piece: str) -> float:
+def _expected_solutions(board: Board, piece: Piece) -> float:
     """Only to refuse an array: its size always comes from the search."""
     if piece == "queen" and is_empty(board):
         return published.QUEENS.values.get(board.n, math.inf)
     return forecast(board, piece).solutions
 
 
-def iter_text(batches: Iterator[Array], board: Board, form: str, piece: str) -> Iterator[str]:
+def iter_text(batches: Iterator[Array], board: Board, form: str, piece: Piece) -> Iterator[str]:
     """These solutions as `Board.to_text` writes them, in parts. Each ends its line, and an empty line parts grids."""
     n, table, is_first = board.n, None, True
     gap = "\n" if form == "grid" else ""
@@ -139,7 +140,7 @@ def iter_text(batches: Iterator[Array], board: Board, form: str, piece: str) -> 
             is_first = False
 
 
-def _row_texts(board: Board, form: str, piece: str, gap: str) -> Array:
+def _row_texts(board: Board, form: str, piece: Piece, gap: str) -> Array:
     """[row, column]: what a row adds to the text when its piece stands there, cut from boards with one full column."""
     table = np.empty((board.n, board.n), object)
     for column in range(board.n):

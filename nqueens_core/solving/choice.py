@@ -8,7 +8,7 @@ from nqueens_core.board import Board
 from nqueens_core.counting.color_split.board_plan import allowed_squares, plan_for
 from nqueens_core.counting.plan import Plan
 from nqueens_core.errors import InputError
-from nqueens_core.limits import LARGEST_PERMANENT, LARGEST_SEARCH, MOST_COUNTED
+from nqueens_core.limits import LARGEST_PERMANENT, LARGEST_SEARCH, MOST_COUNTED, Piece
 from nqueens_core.position import Square
 from nqueens_core.solving.construction import constructed_completion
 from nqueens_core.solving.matching import match_rooks
@@ -25,14 +25,14 @@ SECONDS_TO_LOAD_THE_JOIN = 0.2  # A shorter completion search is not worth loadi
 SECONDS_WORTH_A_FORECAST = 0.05  # of the completion search, which takes some milliseconds itself
 
 
-def is_ruled_out(board: Board, piece: str, deadline: Deadline) -> bool:
+def is_ruled_out(board: Board, piece: Piece, deadline: Deadline) -> bool:
     """Whether it takes no search to see that there is no solution. For rooks it never takes one."""
     if board.count_conflicts(piece):
         return True
     return piece == "rook" and bool(board.blocked) and match_rooks(board, deadline) is None
 
 
-def any_completion(board: Board, piece: str, deadline: Deadline, seed: int | None) -> list[Square] | None:
+def any_completion(board: Board, piece: Piece, deadline: Deadline, seed: int | None) -> list[Square] | None:
     """The squares that complete a board with no conflict, or None if it is proved that none do. A seed shuffles."""
     if piece == "rook":
         return match_rooks(board, deadline, seed)
@@ -99,7 +99,7 @@ def faster_color_split(board: Board, deadline: Deadline) -> Plan | None:
     return plan if plan.total_work < seconds_to_beat else None
 
 
-def seconds_to_search(board: Board, piece: str) -> float:
+def seconds_to_search(board: Board, piece: Piece) -> float:
     from nqueens_core.solving.completion import forecast
 
     return forecast(board, piece).steps * SECONDS_A_STEP

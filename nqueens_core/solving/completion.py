@@ -13,6 +13,7 @@ import numpy as np
 
 from nqueens_core.board import Board
 from nqueens_core.compiled.compiler import Array, helper, kernel, self_test
+from nqueens_core.limits import Piece
 from nqueens_core.position import Square
 from nqueens_core.solving.start import Deadline, open_lines
 
@@ -186,7 +187,7 @@ def _sample(state: _State, draws: Array) -> tuple[float, float]:
     return steps / len(draws), solutions / len(draws)
 
 
-def _start(board: Board, piece: str, rows: list[int], columns: list[int], in_order: bool) -> _State:
+def _start(board: Board, piece: Piece, rows: list[int], columns: list[int], in_order: bool) -> _State:
     n, m = board.n, len(rows)
     row_line, column_line = np.full(n, -1), np.zeros(3 * n, np.int64)
     row_line[rows], column_line[n + np.array(columns, int)] = range(m), range(m, 2 * m)
@@ -225,7 +226,7 @@ class Search:
     def __init__(
         self,
         board: Board,
-        piece: str,
+        piece: Piece,
         rows: list[int],
         columns: list[int],
         in_order: bool = False,
@@ -290,7 +291,7 @@ def _prepare_forecast() -> bool:
     return _sample(_start(Board(6), "rook", *open_lines(Board(6)), False), np.ones((1, 6), np.int64))[1] == 720
 
 
-def forecast(board: Board, piece: str) -> Forecast:
+def forecast(board: Board, piece: Piece) -> Forecast:
     """For a board with no conflict. It is right on average, and the same every time."""
     _prepare_forecast()
     rows, columns = open_lines(board)

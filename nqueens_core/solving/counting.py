@@ -11,20 +11,19 @@ from nqueens_core.counting.job import Job
 from nqueens_core.counting.plan import Plan
 from nqueens_core.counting.registry import search_of
 from nqueens_core.errors import InputError
-from nqueens_core.limits import LARGEST_PERMANENT, MOST_COUNTED, MOST_HOURS, checked_size
+from nqueens_core.limits import LARGEST_PERMANENT, MOST_COUNTED, MOST_HOURS, SYMMETRIES, Piece, Symmetry, checked_size
 from nqueens_core.solving.choice import RookCount, faster_color_split, is_ruled_out, quickest_rook_count
 from nqueens_core.solving.start import Deadline, as_board, check_searchable, empty_rows, is_empty, open_lines
 
 PlanAdder = Callable[[Plan, Deadline], int]
-SYMMETRIES = "half_turn", "quarter_turn"
 
 
 def count_solutions(
     start: int | Board,
-    piece: str = "queen",
+    piece: Piece = "queen",
     *,
     fundamental: bool = False,
-    symmetry: str | None = None,
+    symmetry: Symmetry | None = None,
     time_limit: float | None = None,
 ) -> int:
     """How many solutions keep the pieces of `start`. It uses one core; `nqueens solve --count` uses them all.
@@ -47,10 +46,10 @@ def add_up_here(plan: Plan, deadline: Deadline) -> int:
 def count_with(
     add_up: PlanAdder,
     start: int | Board,
-    piece: str,
+    piece: Piece,
     fundamental: bool,
     deadline: Deadline,
-    symmetry: str | None = None,
+    symmetry: Symmetry | None = None,
 ) -> int:
     """As `count_solutions`, with `add_up` to count the units of a plan."""
     board = as_board(start, piece, fundamental)
@@ -99,7 +98,7 @@ def _count_queens_to_complete(add_up: PlanAdder, board: Board, deadline: Deadlin
 
 
 def _count_symmetric(
-    board: Board, piece: str, symmetry: str, fundamental: bool, count_plan: Callable[[Plan], int]
+    board: Board, piece: Piece, symmetry: Symmetry, fundamental: bool, count_plan: Callable[[Plan], int]
 ) -> int:
     if symmetry not in SYMMETRIES:
         raise InputError(f"symmetry must be 'half_turn' or 'quarter_turn', not {symmetry!r}")
@@ -115,7 +114,7 @@ def _count_symmetric(
     return published.QUEENS_QUARTER_TURN.checked(n, count_plan(QuarterTurn(n)))
 
 
-def check_whole_count(board: Board, piece: str, fundamental: bool, solutions: int) -> None:
+def check_whole_count(board: Board, piece: Piece, fundamental: bool, solutions: int) -> None:
     """Raises `Miscount` if another number is published for this board."""
     queens, rooks = published.QUEENS, published.ROOKS
     if fundamental:

@@ -4,7 +4,7 @@ from random import Random
 
 from nqueens_core.board import Board
 from nqueens_core.errors import Failure
-from nqueens_core.limits import whole_number
+from nqueens_core.limits import Piece, whole_number
 from nqueens_core.position import Square
 from nqueens_core.solving.choice import any_completion
 from nqueens_core.solving.construction import constructed_queens
@@ -14,7 +14,7 @@ MOST_ROWS_DRAWN_UNIFORMLY = 10  # with so few empty rows, all the solutions are 
 LISTED_AT_ONCE = 4096  # of those. Another number would change the solution that a seed gives.
 
 
-def find_solution(start: int | Board, piece: str = "queen", *, time_limit: float | None = None) -> Board | None:
+def find_solution(start: int | Board, piece: Piece = "queen", *, time_limit: float | None = None) -> Board | None:
     """One solution that keeps the pieces of `start`, or None if there is none. Raises `OutOfTime` if undecided."""
     board, deadline = as_board(start, piece), Deadline(time_limit)
     if board.count_conflicts(piece):
@@ -27,7 +27,7 @@ def find_solution(start: int | Board, piece: str = "queen", *, time_limit: float
 
 
 def random_solution(
-    start: int | Board, piece: str = "queen", *, seed: int | None = None, time_limit: float | None = None
+    start: int | Board, piece: Piece = "queen", *, seed: int | None = None, time_limit: float | None = None
 ) -> Board | None:
     """As `find_solution`, but drawn at random. The same `seed` gives the same solution.
 
@@ -49,7 +49,7 @@ def random_solution(
     return _checked(board, piece, deadline, squares)
 
 
-def _checked(board: Board, piece: str, deadline: Deadline, squares: list[Square] | None) -> Board | None:
+def _checked(board: Board, piece: Piece, deadline: Deadline, squares: list[Square] | None) -> Board | None:
     """The board with these pieces too. `Board` judges it, and shares no code with the algorithms that found them."""
     if squares is None:
         return None
@@ -61,7 +61,7 @@ def _checked(board: Board, piece: str, deadline: Deadline, squares: list[Square]
     return solution
 
 
-def _drawn_from_all(board: Board, piece: str, deadline: Deadline, random: Random) -> list[Square] | None:
+def _drawn_from_all(board: Board, piece: Piece, deadline: Deadline, random: Random) -> list[Square] | None:
     from nqueens_core.solving.completion import Search
 
     search, drawn, seen = Search(board, piece, *open_lines(board)), None, 0

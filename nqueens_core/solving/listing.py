@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from nqueens_core.board import Board
+from nqueens_core.limits import Piece
 from nqueens_core.solving.start import Deadline, as_board
 
 if TYPE_CHECKING:
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def iter_solutions(
-    start: int | Board, piece: str = "queen", *, fundamental: bool = False, time_limit: float | None = None
+    start: int | Board, piece: Piece = "queen", *, fundamental: bool = False, time_limit: float | None = None
 ) -> Iterator[Board]:
     """Every solution that keeps the pieces of `start`, lazily, in lexicographic order of their columns.
 
@@ -32,7 +33,7 @@ def iter_solutions(
 
 
 def solution_array(
-    start: int | Board, piece: str = "queen", *, fundamental: bool = False, time_limit: float | None = None
+    start: int | Board, piece: Piece = "queen", *, fundamental: bool = False, time_limit: float | None = None
 ) -> "Array":
     """The solutions of `iter_solutions` as a NumPy array: [i, row] is the column of solution i's piece in that row.
 

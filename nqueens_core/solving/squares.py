@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from nqueens_core import published
 from nqueens_core.board import Board
 from nqueens_core.errors import InputError, Miscount
-from nqueens_core.limits import LARGEST_BY_SQUARE, MOST_HOURS, MOST_QUEENS_BY_SQUARE, checked_size
+from nqueens_core.limits import LARGEST_BY_SQUARE, MOST_HOURS, MOST_QUEENS_BY_SQUARE, Piece, checked_size
 from nqueens_core.position import Square
 from nqueens_core.solving.choice import (
     SECONDS_TO_LOAD_THE_JOIN,
@@ -37,7 +37,7 @@ class Alike(NamedTuple):
     where: tuple[Array, ...]  # they all are, in an n x n array
 
 
-def counts_by_square(start: int | Board, piece: str = "queen", *, time_limit: float | None = None) -> Array:
+def counts_by_square(start: int | Board, piece: Piece = "queen", *, time_limit: float | None = None) -> Array:
     """An n x n array: [row, column] is how many of the solutions that keep the pieces of `start` have a piece there.
 
     Its type is int64, or Python's integers for rooks whose counts pass 64 bits. It takes an empty board of queens up
@@ -55,7 +55,7 @@ def counts_by_square(start: int | Board, piece: str = "queen", *, time_limit: fl
     return counts
 
 
-def _is_quicker_to_list(board: Board, piece: str) -> bool:
+def _is_quicker_to_list(board: Board, piece: Piece) -> bool:
     """Whether listing beats counting once for each square. Raises `InputError` if both are past the limit."""
     counting = math.inf
     if piece == "rook":
@@ -74,7 +74,7 @@ def _is_quicker_to_list(board: Board, piece: str) -> bool:
     return listing <= counting
 
 
-def _tally_solutions(board: Board, piece: str, deadline: Deadline) -> Array:
+def _tally_solutions(board: Board, piece: Piece, deadline: Deadline) -> Array:
     """Lists the solutions and keeps none. On an empty board, those of the left half stand for their mirror images."""
     from nqueens_core.solving.batches import iter_batches, left_half
 
@@ -91,7 +91,7 @@ def _tally_solutions(board: Board, piece: str, deadline: Deadline) -> Array:
     return counts
 
 
-def _count_each_square(board: Board, piece: str, deadline: Deadline) -> Array:
+def _count_each_square(board: Board, piece: Piece, deadline: Deadline) -> Array:
     """Puts one more piece on each square in turn and counts, once for all the squares that a symmetry makes alike."""
     counts = np.zeros((board.n, board.n), object)
     for square, alike in _alike_for_queens(board) if piece == "queen" else _alike_for_rooks(board):
@@ -137,7 +137,7 @@ def _alike_for_queens(board: Board) -> list[Alike]:
     return [Alike(squares[0], tuple(np.transpose(squares))) for squares in groups.values()]
 
 
-def _check(counts: Array, board: Board, piece: str) -> None:
+def _check(counts: Array, board: Board, piece: Piece) -> None:
     """Every solution has one piece in each row and each column, so each of them adds up to the whole count."""
     totals = {*counts.sum(axis=0).tolist(), *counts.sum(axis=1).tolist()}
     if len(totals) > 1:

@@ -7,11 +7,11 @@ from collections.abc import Iterable
 
 from nqueens_core.board import Board
 from nqueens_core.errors import InputError
-from nqueens_core.limits import LARGEST_SEARCH, check_piece
+from nqueens_core.limits import LARGEST_SEARCH, Piece, check_piece
 from nqueens_core.position import Position, Square
 
 
-def as_board(start: int | Board, piece: str, fundamental: bool = False) -> Board:
+def as_board(start: int | Board, piece: Piece, fundamental: bool = False) -> Board:
     check_piece(piece)
     board = start if isinstance(start, Board) else Board(start)
     if fundamental and not is_empty(board):

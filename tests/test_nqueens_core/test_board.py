@@ -127,6 +127,8 @@ def test_the_picture_marks_attacking_pairs():
     [
         (lambda: Board(-1), "0 or more"),
         (lambda: Board(2.5), "whole number"),
+        (lambda: Board([[0, 1], [1, 0]]), "from_rows for a matrix"),
+        (lambda: Board(np.eye(2)), "from_rows for a matrix"),
         (lambda: Board(1_000_001), "limit"),
         (lambda: Board(4, [(4, 0)]), "off the"),
         (lambda: Board(4, [(0, -1)]), "off the"),

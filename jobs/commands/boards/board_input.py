@@ -9,7 +9,7 @@ from pathlib import Path
 from jobs.commands import options as shared
 from nqueens_core import Board, notation
 from nqueens_core.errors import InputError
-from nqueens_core.limits import LARGEST_FILE
+from nqueens_core.limits import LARGEST_FILE, Piece
 from nqueens_core.notation import reader
 
 STDIN = "-"
@@ -53,7 +53,7 @@ def text_of(source: Path | str) -> Iterator[str]:
         raise InputError(f"{name}: {error}") from None
 
 
-def starting_board(options: Namespace) -> tuple[Board, str]:
+def starting_board(options: Namespace) -> tuple[Board, Piece]:
     """For a command that takes a size N or `--board FILE`: the board to complete, and its piece."""
     n = options.n if options.size is None else options.size
     if options.n not in (None, n):

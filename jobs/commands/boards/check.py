@@ -17,6 +17,7 @@ from jobs.commands.boards import board_input
 from jobs.phrases import name_numbers, plural
 from nqueens_core import Board, notation
 from nqueens_core.errors import InputError
+from nqueens_core.limits import Piece
 from nqueens_core.notation import reader
 from nqueens_core.position import Conflict, Square
 
@@ -59,7 +60,7 @@ def _digest(board: Board) -> bytes:
     return hashlib.sha256(marshal.dumps((board.n, board.squares, board.blocked), 2)).digest()
 
 
-def _judge(readings: Iterable[notation.Reading | notation.Refusal], piece: str) -> Iterator[BoardVerdict]:
+def _judge(readings: Iterable[notation.Reading | notation.Refusal], piece: Piece) -> Iterator[BoardVerdict]:
     first_seen: dict[bytes, int] = {}
     pairs_left = MOST_PAIRS_IN_ALL
     for number, reading in enumerate(readings, 1):
@@ -88,7 +89,7 @@ def _judge(readings: Iterable[notation.Reading | notation.Refusal], piece: str) 
         )
 
 
-def _judge_text(text: str, options: Namespace) -> tuple[list[BoardVerdict], str, list[int]]:
+def _judge_text(text: str, options: Namespace) -> tuple[list[BoardVerdict], Piece, list[int]]:
     """The verdicts, the piece that they are for, and the lines that hold a digit and were skipped."""
     hints, survey = board_input.hints_of(options, options.n, partial=False), notation.Survey()
     verdicts = list(_judge(reader.read_all(text, hints, survey), options.piece or "queen"))
@@ -110,7 +111,7 @@ def _name(square: Square, n: int) -> str:
     return f"{ascii_lowercase[square[1]]}{n - square[0]} {square}" if n <= len(ascii_lowercase) else str(square)
 
 
-def _describe(verdict: BoardVerdict, piece: str) -> Iterator[str]:
+def _describe(verdict: BoardVerdict, piece: Piece) -> Iterator[str]:
     """The verdict, and then a line for each attack."""
     if verdict.n is None or verdict.pieces is None or verdict.attacking_pairs is None:
         yield f"Cannot be read: {verdict.error}."

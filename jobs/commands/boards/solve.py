@@ -17,7 +17,8 @@ from nqueens_core.counting.plan import Plan
 from nqueens_core.counting.registry import search_of
 from nqueens_core.drawing import FORMS, check_form
 from nqueens_core.errors import InputError
-from nqueens_core.solving.counting import SYMMETRIES, add_up_here, count_with
+from nqueens_core.limits import SYMMETRIES, Piece
+from nqueens_core.solving.counting import add_up_here, count_with
 from nqueens_core.solving.start import Deadline, as_board
 
 log = logging.getLogger(__name__)
@@ -64,7 +65,7 @@ def _check_options(options: Namespace) -> None:
         raise InputError("an SVG file holds one board; leave out --all")
 
 
-def _name_conflicts(board: Board, piece: str) -> None:
+def _name_conflicts(board: Board, piece: Piece) -> None:
     conflicts = board.count_conflicts(piece)
     if not conflicts:
         return

@@ -6,7 +6,7 @@ from importlib.resources import files
 from nqueens_core import Board
 from nqueens_core.drawing import MOST_ATTACKS_DRAWN, OUTLINES
 from nqueens_core.errors import InputError
-from nqueens_core.limits import checked_size
+from nqueens_core.limits import Piece, checked_size
 from nqueens_core.position import BLOCKED, EMPTY, LETTERS
 
 LARGEST_VIEW = 32  # the scripts keep a row in the bits of one 32-bit number
@@ -19,7 +19,7 @@ def _source(name: str) -> str:
     return files("jobs.reports.viewer").joinpath(name).read_text(encoding="utf-8")
 
 
-def page(board: Board, piece: str) -> str:
+def page(board: Board, piece: Piece) -> str:
     n = checked_size(board.n, LARGEST_VIEW, "the viewer")
     if n == 0:
         raise InputError("a board of size 0 has no squares to show")

@@ -2,17 +2,25 @@ import json
 import random
 import re
 from itertools import islice
+from statistics import fmean
+from types import SimpleNamespace
 
 import pytest
 from support import QUEENS, nqueens, refused
 
 import jobs
 from jobs.batch.sampling import draw_units, forecast
+from nqueens_core.counting import plan as plans
 from nqueens_core.counting.backend import load_backend
+from nqueens_core.counting.color_split import twin
+from nqueens_core.counting.color_split.join import backend as join
 from nqueens_core.counting.color_split.join.plans import ColorSplit
 from nqueens_core.counting.color_split.shared_lists.plans import SharedLists
+from nqueens_core.counting.color_split.shared_lists.products import Products
+from nqueens_core.counting.first_row import plans as first_row
+from nqueens_core.counting.first_row import search as stack
 from nqueens_core.counting.first_row.plans import FirstRow, HalfTurn
-from nqueens_core.counting.registry import SCALAR, search_of
+from nqueens_core.counting.registry import JOIN, LISTS, SCALAR, STACK
 
 
 @pytest.mark.slow
@@ -34,17 +42,33 @@ def test_the_estimate_of_a_board_too_large_to_count_has_no_cpu_time():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("plan", "draws"),
-    [(FirstRow(20), 1), (HalfTurn(28), 100), (ColorSplit(24), 2), (SharedLists(24), 2)],  # most half turns end at once
-    ids=str,
+    ("plan", "search", "owner", "step", "parts"),
+    [
+        (FirstRow(14), STACK, stack, "count_all", 400),
+        (HalfTurn(18), STACK, stack, "count_symmetric", 1500),
+        (ColorSplit(16), JOIN, join._JoinColor, "fill", 1),
+        (ColorSplit(13), SCALAR, twin._ColorCounter, "count", 1),
+        (SharedLists(16), LISTS, Products, "add", 20),
+    ],
+    ids=["first-row", "half-turn", "join", "scalar", "lists"],
 )
-def test_each_timed_search_forecasts_a_unit_from_a_part_on_the_scale_of_its_expected_work(plan, draws):
-    """The bounds are wide, since machines differ, and so do a plan's searches and a unit's parts."""
-    units = list(islice(draw_units(plan, 0), draws))
-    for search in [search_of(plan), SCALAR] if isinstance(plan, ColorSplit) else [search_of(plan)]:
-        backend, rng = load_backend(plan, search), random.Random(0)
-        seconds = sum(backend.time_part(plan.describe(unit), rng) for unit in units)
-        assert 0.01 < seconds / sum(map(plan.work, units)) < 10_000, search
+def test_the_forecasts_from_parts_of_a_unit_average_to_its_whole_time(plan, search, owner, step, parts, monkeypatch):
+    """The clock is made up, so no load can change it. It ticks for each call of one step, or each solution it finds."""
+    backend, rng, ticks = load_backend(plan, search), random.Random(0), []
+    unit = max(map(plan.describe, range(plan.units)), key=lambda unit: sum(backend.count(unit).counts))
+    real_step = getattr(owner, step)
+
+    def ticking_step(*arguments):
+        found = real_step(*arguments)
+        ticks.append(found if search == STACK else 1)
+        return found
+
+    monkeypatch.setattr(owner, step, ticking_step)
+    monkeypatch.setattr(first_row, "ROWS_OF_A_SHORT_SEARCH", 11)  # so that a unit of a small board has parts
+    monkeypatch.setattr(plans, "time", SimpleNamespace(thread_time=lambda: sum(ticks), perf_counter=lambda: sum(ticks)))
+    _, whole = plans.timed(backend.count, unit)
+    assert whole > 10
+    assert fmean(backend.time_part(unit, rng) for _ in range(parts)) == pytest.approx(whole, rel=0.1)
 
 
 @pytest.mark.slow
