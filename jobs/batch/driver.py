@@ -54,10 +54,8 @@ def run(
                 if scheduler is None:
                     require_searches(workload.unfinished())
                 narrator.begin(workload, scheduler or pool.slots)
-                writer, mender = (
-                    TableWriter(workload, ledger, tables, narrator),
-                    Mender(request, ledger, pool, progress),
-                )
+                writer = TableWriter(workload, ledger, tables, narrator)
+                mender = Mender(request, ledger, pool, progress)
                 verdict = _count_and_mend(workload, pool, ledger, writer, mender, narrator)
                 narrator.end(verdict, mender, tables)
     except KeyboardInterrupt as interrupt:

@@ -124,7 +124,8 @@ def test_a_pipe_in_a_windows_code_page_takes_any_name(name, shown, tmp_path):
     assert shown in ended.stdout
 
 
-def test_a_program_with_no_streams_can_count(tmp_path):
-    """As under pythonw."""
-    program = "import sys, jobs; sys.stdout = sys.stderr = None; sys.exit(int(jobs.count(8, workers=1).solutions[7]))"
+@pytest.mark.parametrize("taken_away", ["sys.stdout = sys.stderr = None", "os.close(2); sys.stderr = None"])
+def test_a_program_with_no_streams_can_count(taken_away, tmp_path):
+    """As under pythonw. In the second case, its workers have no stderr either."""
+    program = f"import os, sys, jobs; {taken_away}; sys.exit(int(jobs.count(8, workers=1).solutions[7]))"
     assert subprocess.run([sys.executable, "-c", program], cwd=tmp_path).returncode == QUEENS[8]

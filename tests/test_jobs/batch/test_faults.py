@@ -40,7 +40,7 @@ def test_a_killed_worker_is_replaced(gate, tmp_path):
         gate.open()
         assert run.finish() == 0
     assert solutions(tmp_path) == {N: QUEENS[N]}
-    assert sum(map(int, re.findall(r"(\d+) solutions", run.log))) == QUEENS[N]
+    assert sum(map(int, re.findall(r"counted unit .* (\d+) solutions", run.log))) == QUEENS[N]
 
 
 @posix_only("it sends signals")

@@ -18,7 +18,7 @@ def test_a_stored_job_goes_on_when_its_method_gets_a_new_split(counted, monkeypa
         name = "first-row.2"
 
     monkeypatch.setitem(registry.SPLITS, Renamed.name, registry.SPLITS[FirstRow.name]._replace(plan=Renamed))
-    monkeypatch.setitem(registry.METHODS, "first-row", registry.Method(Renamed, Renamed, 0))
+    monkeypatch.setitem(registry.METHODS, "first-row", registry.MethodPlans(Renamed, Renamed, 0))
     before = stored.units(counted)
     assert jobs.count(8, method="first-row", out=counted).solutions[7] == QUEENS[8]
     assert stored.units(counted) == before
