@@ -1,10 +1,11 @@
 """A board and its conflict checks."""
 
+from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sized
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations, groupby, starmap
+from itertools import chain, combinations, groupby, starmap
 from typing import TYPE_CHECKING, TypedDict, TypeVar, Unpack
 
 from nqueens_core import drawing, notation
@@ -308,7 +309,9 @@ class Board:
     @cached_property
     def _crowded(self) -> dict[str, dict[int, int]]:
         """For each kind of line, the number of pieces on each line that has more than one."""
-        return {kind: _repeated(list(starmap(index, self.squares))) for kind, index in _LINES.items()}
+        flat = array("l", chain.from_iterable(self.squares))  # a large board's squares lie far apart, so read them once
+        rows, columns = flat[::2], flat[1::2]
+        return {kind: _repeated(list(map(index, rows, columns))) for kind, index in _LINES.items()}
 
     def _is_crowded(self, kind: str, index: int, lines: range) -> bool:
         if whole_number(index, f"a {kind}") not in lines:

@@ -12,14 +12,13 @@ from nqueens_core.board import Board
 from nqueens_core.compiled.compiler import Array
 from nqueens_core.errors import InputError
 from nqueens_core.limits import Piece
-from nqueens_core.solving.choice import is_ruled_out
+from nqueens_core.solving.choice import is_listed_row_by_row, is_ruled_out
 from nqueens_core.solving.completion import Search, forecast
 from nqueens_core.solving.counting import check_whole_count
 from nqueens_core.solving.row_by_row import list_queens
 from nqueens_core.solving.start import Deadline, check_searchable, is_empty, open_lines
 
 CELLS_A_BATCH = 1 << 16  # enough to repay NumPy's cost for a call, and few enough for the cache
-LARGEST_LISTED_ROW_BY_ROW = 62  # a row's bit mask must fit a signed word
 BETWEEN_ROWS = {"grid": "\n", "columns": " ", "matrix": "],[", "fen": "/"}
 
 
@@ -49,12 +48,8 @@ def left_half(batches: Iterator[Array]) -> Iterator[Array]:
 
 
 def _search(board: Board, piece: Piece, deadline: Deadline) -> Iterator[Array]:
-    n, most = board.n, 1 + CELLS_A_BATCH // max(1, board.n)
-    # The row-by-row search takes far cheaper steps, but pieces and blocks make dead ends that it would meet too late.
-    if piece == "queen" and is_empty(board) and n <= LARGEST_LISTED_ROW_BY_ROW:
-        batches = list_queens(n, most)
-    else:
-        batches = _completions(board, piece, most)
+    most = 1 + CELLS_A_BATCH // max(1, board.n)
+    batches = list_queens(board, most) if is_listed_row_by_row(board, piece) else _completions(board, piece, most)
     for batch in batches:
         deadline.check()
         yield batch

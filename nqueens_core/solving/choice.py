@@ -6,17 +6,19 @@ from typing import NamedTuple
 
 from nqueens_core.board import Board
 from nqueens_core.counting.color_split.board_plan import allowed_squares, plan_for
+from nqueens_core.counting.first_row.plans import FirstRow
 from nqueens_core.counting.plan import Plan
 from nqueens_core.errors import InputError
 from nqueens_core.limits import LARGEST_PERMANENT, LARGEST_SEARCH, MOST_COUNTED, Piece
-from nqueens_core.position import Square
 from nqueens_core.solving.construction import constructed_completion
 from nqueens_core.solving.matching import match_rooks
 from nqueens_core.solving.rook_polynomial import count_avoiding, count_within, quickest_tour
-from nqueens_core.solving.start import Deadline, blocked_by_row, empty_rows, open_lines
+from nqueens_core.solving.start import Deadline, blocked_by_row, empty_rows, is_empty, open_lines
 
 MOST_ROWS_WITHOUT_REPAIR = 1_000  # Another number would change the solution that a seed gives.
 TRIES_AT_REPAIR = 3
+LARGEST_LISTED_ROW_BY_ROW = 62  # a row's bit mask must fit a signed word
+PUZZLES_LISTED_ROW_BY_ROW = range(11, 19)  # Smaller ones are not worth a forecast, and larger ones are wanted lazily.
 
 # These times are those of the typical core of `Stratum.work`. They choose between exact counts, or refuse one.
 SECONDS_A_STEP = 55e-9  # of the completion search: n=16 with a queen on (0, 7) is 107 million steps, and took 5.9 s
@@ -32,19 +34,20 @@ def is_ruled_out(board: Board, piece: Piece, deadline: Deadline) -> bool:
     return piece == "rook" and bool(board.blocked) and match_rooks(board, deadline) is None
 
 
-def any_completion(board: Board, piece: Piece, deadline: Deadline, seed: int | None) -> list[Square] | None:
-    """The squares that complete a board with no conflict, or None if it is proved that none do. A seed shuffles."""
+def any_completion(board: Board, piece: Piece, deadline: Deadline, seed: int | None) -> list[int] | None:
+    """A solution's columns, for a board with no conflict, or None if it is proved to have none. A seed shuffles."""
+    deadline.check()  # on the largest boards, even the look for conflicts takes a good part of a second
     if piece == "rook":
         return match_rooks(board, deadline, seed)
     if empty_rows(board) > MOST_ROWS_WITHOUT_REPAIR:
         # A puzzle that was cut from the constructed solution may have few others, which repair would not find.
-        if seed is None and (squares := constructed_completion(board)):
-            return squares
+        if seed is None and (columns := constructed_completion(board)):
+            return columns
         from nqueens_core.solving.repair import repair_queens
 
         for attempt in range(TRIES_AT_REPAIR):
-            if squares := repair_queens(board, (seed or 0) + attempt, deadline):
-                return squares
+            if columns := repair_queens(board, (seed or 0) + attempt, deadline):
+                return columns
     if empty_rows(board) > LARGEST_SEARCH:
         raise InputError(
             f"repair found no solution, which does not prove that there is none, and {empty_rows(board):,} empty rows "
@@ -53,6 +56,15 @@ def any_completion(board: Board, piece: Piece, deadline: Deadline, seed: int | N
     from nqueens_core.solving.completion import first_found
 
     return first_found(board, deadline, seed)
+
+
+def is_listed_row_by_row(board: Board, piece: Piece) -> bool:
+    """That search takes far cheaper steps than the completion search, but meets the dead ends of a puzzle later."""
+    if piece == "rook":
+        return False
+    if is_empty(board):
+        return board.n <= LARGEST_LISTED_ROW_BY_ROW
+    return board.n in PUZZLES_LISTED_ROW_BY_ROW and seconds_row_by_row(board.n) < seconds_to_search(board, piece)
 
 
 class RookCount(NamedTuple):
@@ -103,3 +115,8 @@ def seconds_to_search(board: Board, piece: Piece) -> float:
     from nqueens_core.solving.completion import forecast
 
     return forecast(board, piece).steps * SECONDS_A_STEP
+
+
+def seconds_row_by_row(n: int) -> float:
+    """At most, which is on the empty board. Its count searches only the left half."""
+    return 2 * FirstRow(n).total_work

@@ -14,8 +14,7 @@ import numpy as np
 from nqueens_core.board import Board
 from nqueens_core.compiled.compiler import Array, helper, kernel, self_test
 from nqueens_core.limits import Piece
-from nqueens_core.position import Square
-from nqueens_core.solving.start import Deadline, open_lines
+from nqueens_core.solving.start import Deadline, all_columns, open_lines
 
 STEPS_A_BURST = 200_000  # placing a piece takes one for each open row
 SAMPLED_PATHS = 256  # a forecast only chooses a search or refuses one, so it need not be close
@@ -261,8 +260,8 @@ class Search:
         return found[: _advance(self._state, STEPS_A_BURST, found)]
 
 
-def first_found(board: Board, deadline: Deadline, seed: int | None) -> list[Square] | None:
-    """The squares that complete a board of queens with no conflict, or None if none do."""
+def first_found(board: Board, deadline: Deadline, seed: int | None) -> list[int] | None:
+    """The columns of a solution, for a board of queens with no conflict, or None if it has none."""
     # One search runs to the end, and so can prove that there is no solution. An unlucky early choice can
     # trap it for ages, so it takes turns with short searches that break ties in other ways.
     lines, seeds = open_lines(board), count((seed or 0) + 1)
@@ -272,7 +271,7 @@ def first_found(board: Board, deadline: Deadline, seed: int | None) -> list[Squa
         for _ in range(search.bursts_to_fill_the_board):
             deadline.check()
             if len(found := search.list_some(1)):
-                return list(zip(search.rows, found[0].tolist(), strict=True))
+                return all_columns(board, zip(search.rows, found[0].tolist(), strict=True))
             if search.is_finished:
                 return None
         search = Search(board, "queen", *lines, seed=next(seeds)) if search is thorough else thorough

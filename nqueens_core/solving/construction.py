@@ -1,7 +1,7 @@
 """Writes down one solution for n queens with no search, in n steps. Pauls (1874) first showed that a rule can."""
 
 from nqueens_core.board import Board
-from nqueens_core.position import Square
+from nqueens_core.solving.start import fits
 
 
 def constructed_queens(n: int) -> list[int]:
@@ -14,12 +14,7 @@ def constructed_queens(n: int) -> list[int]:
     return odd + even
 
 
-def constructed_completion(board: Board) -> list[Square] | None:
-    """The squares that the constructed solution adds to the board, if it has its queens and avoids its blocks."""
+def constructed_completion(board: Board) -> list[int] | None:
+    """The constructed solution, if it has the board's queens and avoids its blocked squares."""
     columns = constructed_queens(board.n)
-    if any(columns[row] != column for row, column in board.squares):
-        return None
-    if any(columns[row] == column for row, column in board.blocked):
-        return None
-    full_rows = {row for row, _ in board.squares}
-    return [(row, column) for row, column in enumerate(columns) if row not in full_rows]
+    return columns if fits(columns, board) else None

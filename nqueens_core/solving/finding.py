@@ -5,10 +5,17 @@ from random import Random
 from nqueens_core.board import Board
 from nqueens_core.errors import Failure
 from nqueens_core.limits import Piece, whole_number
-from nqueens_core.position import Square
 from nqueens_core.solving.choice import any_completion
 from nqueens_core.solving.construction import constructed_queens
-from nqueens_core.solving.start import Deadline, as_board, empty_rows, is_empty, open_lines, with_pieces
+from nqueens_core.solving.start import (
+    Deadline,
+    all_columns,
+    as_board,
+    empty_rows,
+    fits,
+    is_empty,
+    open_lines,
+)
 
 MOST_ROWS_DRAWN_UNIFORMLY = 10  # with so few empty rows, all the solutions are quickly listed
 LISTED_AT_ONCE = 4096  # of those. Another number would change the solution that a seed gives.
@@ -20,7 +27,7 @@ def find_solution(start: int | Board, piece: Piece = "queen", *, time_limit: flo
     if board.count_conflicts(piece):
         return None
     if piece == "rook" and not board.blocked:
-        return with_pieces(board, zip(*open_lines(board), strict=True))
+        return board.filled_with(all_columns(board, zip(*open_lines(board), strict=True)))
     if is_empty(board):
         return None if board.n in (2, 3) else board.filled_with(constructed_queens(board.n))
     return _checked(board, piece, deadline, any_completion(board, piece, deadline, seed=None))
@@ -41,27 +48,36 @@ def random_solution(
     if piece == "rook" and not board.blocked:
         rows, columns = open_lines(board)
         random.shuffle(columns)
-        return with_pieces(board, zip(rows, columns, strict=True))
-    if empty_rows(board) <= MOST_ROWS_DRAWN_UNIFORMLY:
-        squares = _drawn_from_all(board, piece, deadline, random)
+        deadline.check()
+        found: list[int] | None = all_columns(board, zip(rows, columns, strict=True))
+    elif empty_rows(board) <= MOST_ROWS_DRAWN_UNIFORMLY:
+        found = _drawn_from_all(board, piece, deadline, random)
     else:
-        squares = any_completion(board, piece, deadline, seed=random.getrandbits(64))
-    return _checked(board, piece, deadline, squares)
+        found = any_completion(board, piece, deadline, seed=random.getrandbits(64))
+    return _checked(board, piece, deadline, found)
 
 
-def _checked(board: Board, piece: Piece, deadline: Deadline, squares: list[Square] | None) -> Board | None:
-    """The board with these pieces too. `Board` judges it, and shares no code with the algorithms that found them."""
-    if squares is None:
+def _checked(board: Board, piece: Piece, deadline: Deadline, columns: list[int] | None) -> Board | None:
+    if columns is None:
         return None
-    deadline.check()  # on the largest boards, each of these steps takes a good part of a second
-    solution = with_pieces(board, squares)
     deadline.check()
-    if not solution.is_solution(piece):
+    if not _solves(columns, board, piece):
         raise Failure(f"WRONG BOARD: the {piece}s that were found are no solution")
-    return solution
+    return board.filled_with(columns)
 
 
-def _drawn_from_all(board: Board, piece: Piece, deadline: Deadline, random: Random) -> list[Square] | None:
+def _solves(columns: list[int], board: Board, piece: Piece) -> bool:
+    """It shares no code with the searches. On a million rows it is several times as quick as `Board.is_solution`."""
+    n = board.n
+    if len(columns) != n or not all(0 <= column < n for column in columns) or not fits(columns, board):
+        return False
+    taken, rising, falling = bytearray(n), bytearray(2 * n), bytearray(2 * n)
+    for row, column in enumerate(columns):
+        taken[column] = rising[row + column] = falling[n + column - row] = 1
+    return all(lines.count(1) == n for lines in ((taken, rising, falling) if piece == "queen" else (taken,)))
+
+
+def _drawn_from_all(board: Board, piece: Piece, deadline: Deadline, random: Random) -> list[int] | None:
     from nqueens_core.solving.completion import Search
 
     search, drawn, seen = Search(board, piece, *open_lines(board)), None, 0
@@ -72,4 +88,4 @@ def _drawn_from_all(board: Board, piece: Piece, deadline: Deadline, random: Rand
         # Draw among all seen so far. If that names an earlier one, the one in hand is as good a draw of those.
         if seen and (index := random.randrange(seen)) < len(found):
             drawn = found[index]
-    return None if drawn is None else list(zip(search.rows, drawn.tolist(), strict=True))
+    return None if drawn is None else all_columns(board, zip(search.rows, drawn.tolist(), strict=True))

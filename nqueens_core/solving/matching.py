@@ -9,16 +9,16 @@ from collections import deque
 from random import Random
 
 from nqueens_core.board import Board
-from nqueens_core.position import Square
-from nqueens_core.solving.start import Deadline, blocked_by_row, open_lines
+from nqueens_core.solving.start import Deadline, all_columns, blocked_by_row, open_lines
 
 
-def match_rooks(board: Board, deadline: Deadline, seed: int | None = None) -> list[Square] | None:
-    """The squares that complete a board with no conflict. A seed shuffles the choice."""
-    (rows, columns), blocked = open_lines(board), blocked_by_row(board)
+def match_rooks(board: Board, deadline: Deadline, seed: int | None = None) -> list[int] | None:
+    """The columns of a solution, for a board with no conflict, or None if it has none. A seed shuffles the choice."""
+    rows, columns = open_lines(board)
     free = columns[::-1]  # taken from the end, which is quick
     if seed is not None:
         Random(seed).shuffle(free)
+    blocked = blocked_by_row(board, deadline)
     row_in: dict[int, int] = {}  # of each column that is taken
     left_out = []
     for row in sorted(blocked, key=lambda row: -len(blocked[row])):  # those with the least choice go first
@@ -34,7 +34,7 @@ def match_rooks(board: Board, deadline: Deadline, seed: int | None = None) -> li
     # A row with no blocked square can take any column, so it needs no search.
     unblocked = [row for row in rows if row not in blocked]
     row_in.update(zip((column for column in reversed(free) if column in still_free), unblocked, strict=True))
-    return [(row, column) for column, row in row_in.items()]
+    return all_columns(board, zip(row_in.values(), row_in, strict=True))
 
 
 def _make_room(

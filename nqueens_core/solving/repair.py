@@ -13,10 +13,11 @@ import numpy as np
 from nqueens_core.board import Board
 from nqueens_core.compiled.compiler import Array, inlined, kernel, self_test
 from nqueens_core.position import Square
-from nqueens_core.solving.start import Deadline, open_lines
+from nqueens_core.solving.start import Deadline
 
 STEPS_A_BURST = 1_000_000  # some milliseconds, after which an interrupt or a time limit is seen
-MOST_STEPS_A_ROW = 2_000  # on average. Past that, a board is too crowded for repair.
+MOST_STEPS_A_ROW, SPARE_STEPS = 200, 5_000_000  # A board that needs more is too crowded for repair.
+NEARBY_COLUMNS = 2_048  # among which the search for a safe one starts, so that it stays in the cache
 # A blocked square or a given queen counts as this many attacks, so a swap escapes it even at the price of a few others.
 FIXED_ATTACK = 8
 
@@ -35,8 +36,8 @@ class _Queens(NamedTuple):
 def _attacks(queens: _Queens, row: int, column: int) -> int:
     """On a square where no queen stands."""
     attacks = queens.diagonals[0, row + column] + queens.diagonals[1, queens.n + column - row]
-    first, end = queens.first_blocked[row], queens.first_blocked[row + 1]
-    if first < end:
+    if len(queens.blocked):
+        first, end = queens.first_blocked[row], queens.first_blocked[row + 1]
         place = first + np.searchsorted(queens.blocked[first:end], column)
         attacks += FIXED_ATTACK * (place < end and queens.blocked[place] == column)
     return int(attacks)
@@ -76,7 +77,7 @@ def _place_some(queens: _Queens, i: int) -> tuple[int, int]:
     """From queen i on, give each a safe column that no earlier one has, if any is. Returns the next i and the steps."""
     columns, steps = queens.columns, 0
     while i < len(columns) and steps < STEPS_A_BURST:
-        j = i + queens.first_try[i] % (len(columns) - i)
+        j = i + queens.first_try[i] % min(len(columns) - i, NEARBY_COLUMNS)
         for _ in range(len(columns) - i):
             steps, j = steps + 1, j + 1 if j + 1 < len(columns) else i
             if _attacks(queens, queens.rows[i], columns[j]) == 0:
@@ -114,22 +115,24 @@ def _as_arrays(squares: tuple[Square, ...]) -> Array:
     return np.fromiter(chain.from_iterable(squares), np.int64, 2 * len(squares)).reshape(-1, 2).T.copy()
 
 
-def _start(board: Board, seed: int) -> _Queens:
-    n, random = board.n, np.random.default_rng(seed)
-    rows, columns = (random.permutation(np.array(lines, np.int64)) for lines in open_lines(board))
-    diagonals = np.zeros((2, 2 * n), np.int32)
-    given_rows, given_columns = _as_arrays(board.squares)
+def _start(board: Board, given: Array, seed: int) -> _Queens:
+    n, random, (given_rows, given_columns) = board.n, np.random.default_rng(seed), given
+    rows, columns = (random.permutation(np.delete(np.arange(n, dtype=np.int32), full)) for full in given)
+    diagonals = np.zeros((2, 2 * n), np.int16)
     diagonals[0, given_rows + given_columns] = diagonals[1, n + given_columns - given_rows] = FIXED_ATTACK
     blocked_rows, blocked_columns = _as_arrays(board.blocked)
-    first_blocked = np.searchsorted(blocked_rows, np.arange(n + 1))
-    rows = rows[np.argsort(-np.diff(first_blocked)[rows], kind="stable")]  # those with the least choice go first
+    blocked_in_row = np.bincount(blocked_rows, minlength=n)
+    if board.blocked:
+        rows = rows[np.argsort(-blocked_in_row[rows], kind="stable")]  # those with the least choice go first
+    first_blocked = np.append(0, np.cumsum(blocked_in_row))
     return _Queens(n, rows, columns, diagonals, blocked_columns, first_blocked, random.integers(n, size=len(rows)))
 
 
-def _repaired(board: Board, seed: int, deadline: Deadline) -> list[Square] | None:
-    queens = _start(board, seed)
+def _repaired(board: Board, seed: int, deadline: Deadline) -> list[int] | None:
+    given = _as_arrays(board.squares)
+    queens = _start(board, given, seed)
     m, i = len(queens.rows), 0
-    steps_left = MOST_STEPS_A_ROW * m
+    steps_left = MOST_STEPS_A_ROW * m + SPARE_STEPS
     while i < m and steps_left > 0:
         deadline.check()
         i, steps = _place_some(queens, i)
@@ -141,8 +144,9 @@ def _repaired(board: Board, seed: int, deadline: Deadline) -> list[Square] | Non
             i, steps, more_attacked, more_swapped = _mend_some(queens, i)
             steps_left, attacked, swapped = steps_left - steps, attacked + more_attacked, swapped + more_swapped
         if i == m and not attacked:
-            order = np.argsort(queens.rows)
-            return list(zip(queens.rows[order].tolist(), queens.columns[order].tolist(), strict=True))
+            columns = np.empty(board.n, np.int64)
+            columns[given[0]], columns[queens.rows] = given[1], queens.columns
+            return list(columns.tolist())
         if not swapped:
             break
     return None
@@ -151,10 +155,10 @@ def _repaired(board: Board, seed: int, deadline: Deadline) -> list[Square] | Non
 @self_test("repair")
 def _prepare() -> bool:
     tries = (_repaired(Board(100), seed, Deadline(None)) for seed in range(20))
-    return Board(100, next(filter(None, tries), [])).is_solution()
+    return any(columns and Board.from_columns(columns).is_solution() for columns in tries)
 
 
-def repair_queens(board: Board, seed: int, deadline: Deadline) -> list[Square] | None:
-    """The squares that complete a board with no conflict, or None if this try got stuck."""
+def repair_queens(board: Board, seed: int, deadline: Deadline) -> list[int] | None:
+    """The columns of a solution, for a board with no conflict, or None if this try got stuck."""
     _prepare()
     return _repaired(board, seed, deadline)

@@ -1,12 +1,13 @@
-"""Two forms of `first_row.search.count_all`, for an empty board of queens.
+"""Two forms of `first_row.search.count_all`, for queens.
 
-One lists the solutions in lexicographic order. The other counts the boards at each depth, without holding them.
+One lists the solutions in lexicographic order. The other counts an empty board's boards at each depth, and holds none.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
 
+from nqueens_core.board import Board
 from nqueens_core.compiled.compiler import Array, kernel, self_test, unsigned
 from nqueens_core.compiled.lanes import lowest_bit
 from nqueens_core.solving.start import Deadline
@@ -16,13 +17,12 @@ ROWS_FILLED_IN_PYTHON = 3  # so that each call of the kernel is short, and an in
 
 
 @kernel
-def _list_some(stack: Array, height: int, path: Array, found: Array) -> tuple[int, int]:
+def _list_some(allowed: Array, stack: Array, height: int, path: Array, found: Array) -> tuple[int, int]:
     """Go on until `found` is full or the burst is over. Returns the stack's height and the solutions written.
 
     The stack holds the rows with squares left to try, and `path` the column of each row's queen.
     """
     n, count = len(path), 0
-    every_column = (1 << n) - 1
     for _ in range(DESCENTS_A_BURST):
         if height == 0 or count == len(found):
             break
@@ -37,7 +37,7 @@ def _list_some(stack: Array, height: int, path: Array, found: Array) -> tuple[in
             path[unsigned(row)] = lowest_bit(queen)
             row, columns = row + 1, columns | queen
             leftward, rightward = (leftward | queen) >> 1, (rightward | queen) << 1
-            free = every_column & ~(columns | leftward | rightward)
+            free = allowed[unsigned(row)] & ~(columns | leftward | rightward)
         if row == n:
             for i in range(n):
                 found[count, i] = path[i]
@@ -45,24 +45,37 @@ def _list_some(stack: Array, height: int, path: Array, found: Array) -> tuple[in
     return height, count
 
 
-def _batches(n: int, most: int) -> Iterator[Array]:
+def _allowed_columns(board: Board) -> Array:
+    """A bit mask for each row, and an empty one for the row below the board."""
+    allowed = [(1 << board.n) - 1] * board.n + [0]
+    for row, column in board.blocked:
+        allowed[row] &= ~(1 << column)
+    for row, column in board.squares:
+        for other in range(board.n):
+            queen, distance = 1 << column, abs(other - row)
+            allowed[other] &= ~(queen | queen << distance | queen >> distance) if distance else queen
+    return np.array(allowed, np.int64)
+
+
+def _batches(board: Board, most: int) -> Iterator[Array]:
+    n, allowed = board.n, _allowed_columns(board)
     stack, height, path = np.zeros((n + 1, 5), np.int64), 1, np.zeros(n, np.int8)
-    stack[0, 1] = (1 << n) - 1
+    stack[0, 1] = allowed[0]
     while height:
         found = np.empty((most, n), np.int8)
-        height, count = _list_some(stack, height, path, found)
+        height, count = _list_some(allowed, stack, height, path, found)
         yield found[:count]
 
 
 @self_test("listing")
 def _prepare_listing() -> bool:
-    return np.array_equal(next(_batches(4, 3)), [[1, 3, 0, 2], [2, 0, 3, 1]])
+    return np.array_equal(next(_batches(Board(4), 3)), [[1, 3, 0, 2], [2, 0, 3, 1]])
 
 
-def list_queens(n: int, most: int) -> Iterator[Array]:
+def list_queens(board: Board, most: int) -> Iterator[Array]:
     """Arrays of up to `most` solutions, each a row of columns."""
     _prepare_listing()
-    return _batches(n, most)
+    return _batches(board, most)
 
 
 @kernel

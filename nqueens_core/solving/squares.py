@@ -17,8 +17,10 @@ from nqueens_core.solving.choice import (
     SECONDS_TO_LOAD_THE_JOIN,
     SECONDS_WORTH_A_FORECAST,
     faster_color_split,
+    is_listed_row_by_row,
     is_ruled_out,
     quickest_rook_count,
+    seconds_row_by_row,
     seconds_to_search,
 )
 from nqueens_core.solving.counting import add_up_here, check_whole_count, count_with
@@ -69,6 +71,8 @@ def _is_quicker_to_list(board: Board, piece: Piece) -> bool:
         # One more queen leaves a quarter of the color split's work.
         counting = len(_alike_for_queens(board)) * (plan.total_work / 4 + SECONDS_TO_LOAD_THE_JOIN)
     listing = seconds_to_search(board, piece) if counting > SECONDS_WORTH_A_FORECAST else math.inf
+    if is_listed_row_by_row(board, piece):
+        listing = seconds_row_by_row(board.n)
     if min(listing, counting) > MOST_HOURS * 3600:
         raise InputError(f"this board is forecast to pass the limit of {MOST_HOURS} h for counting by square")
     return listing <= counting

@@ -4,6 +4,8 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain, groupby
+from operator import itemgetter
 
 from nqueens_core.board import Board
 from nqueens_core.errors import InputError
@@ -34,14 +36,16 @@ def open_lines(board: Board) -> tuple[list[int], list[int]]:
     return [i for i in range(board.n) if i not in rows], [i for i in range(board.n) if i not in columns]
 
 
-def blocked_by_row(board: Board) -> dict[int, set[int]]:
+def blocked_by_row(board: Board, deadline: "Deadline | None" = None) -> dict[int, set[int]]:
     """The columns of each row's blocked squares, but for those on a piece's row or column. No set is empty."""
     full_rows, full_columns = {row for row, _ in board.squares}, {column for _, column in board.squares}
-    blocked = defaultdict(set)
-    for row, column in board.blocked:
-        if row not in full_rows and column not in full_columns:
-            blocked[row].add(column)
-    return dict(blocked)
+    blocked = {}
+    for row, squares in groupby(board.blocked, itemgetter(0)):
+        if deadline:
+            deadline.check()
+        if row not in full_rows and (columns := {column for _, column in squares if column not in full_columns}):
+            blocked[row] = columns
+    return blocked
 
 
 def transposed(columns_by_row: dict[int, set[int]]) -> dict[int, set[int]]:
@@ -55,6 +59,19 @@ def transposed(columns_by_row: dict[int, set[int]]) -> dict[int, set[int]]:
 def check_searchable(board: Board) -> None:
     if empty_rows(board) > LARGEST_SEARCH:
         raise InputError(f"{empty_rows(board):,} empty rows is past the limit of {LARGEST_SEARCH:,} for a search")
+
+
+def all_columns(board: Board, squares: Iterable[Square]) -> list[int]:
+    """The column of each row's piece, once `squares` have filled the empty rows."""
+    columns = [-1] * board.n
+    for row, column in chain(board.squares, squares):
+        columns[row] = column
+    return columns
+
+
+def fits(columns: list[int], board: Board) -> bool:
+    """Whether pieces in these columns would keep the board's own, and stand on no blocked square."""
+    return all(columns[r] == c for r, c in board.squares) and all(columns[r] != c for r, c in board.blocked)
 
 
 def with_pieces(board: Board, squares: Iterable[Square]) -> Board:

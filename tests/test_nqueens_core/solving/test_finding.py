@@ -60,8 +60,19 @@ def test_a_seed_keeps_the_board_that_it_gave_in_release_0_4(board, piece, checks
 
 
 @pytest.mark.parametrize("find", [find_solution, random_solution])
-@pytest.mark.parametrize("found", [[(i, i) for i in range(1, 12)], []], ids=["in conflict", "too few"])
-def test_a_wrong_board_is_never_returned(find, found, monkeypatch):
-    monkeypatch.setattr(finding, "any_completion", lambda *_, seed: found)
+@pytest.mark.parametrize(
+    ("board", "piece", "spoil"),
+    [
+        (Board(12, [(0, 1)]), "queen", lambda columns: [1, 0, *range(2, 12)]),
+        (Board(12, [(0, 1)]), "queen", lambda columns: columns[:-1]),
+        (Board(12, [(0, 1)]), "queen", lambda columns: [*columns[:-1], columns[-1] - 12]),
+        (Board(12, [(0, 0)]), "queen", list),
+        (Board(12, blocked=[(0, 1)]), "queen", list),
+        (Board(12, blocked=[(0, 0)]), "rook", lambda columns: [1] * 12),
+    ],
+    ids=["a diagonal", "too few", "off the board", "a given is moved", "a blocked square", "a column"],
+)
+def test_a_wrong_board_is_never_returned(find, board, piece, spoil, monkeypatch):
+    monkeypatch.setattr(finding, "any_completion", lambda *_, seed: spoil(find_solution(12).columns()))
     with pytest.raises(Failure, match="WRONG BOARD"):
-        find(Board(12, [(0, 0)]))
+        find(board, piece)

@@ -1,4 +1,5 @@
-from itertools import islice
+import random
+from itertools import islice, product
 from types import SimpleNamespace
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 from nqueens_core import Board, count_solutions, iter_solutions, published, solution_array
 from nqueens_core.solving import batches
 from nqueens_core.solving.batches import BETWEEN_ROWS, iter_text
+from nqueens_core.solving.choice import is_listed_row_by_row
 from nqueens_core.solving.start import Deadline
 
 
@@ -42,8 +44,26 @@ def test_a_large_array_holds_distinct_solutions_in_order():
 
 def test_both_searches_list_in_the_same_order(monkeypatch):
     row_by_row = list(islice(iter_solutions(21), 20))
-    monkeypatch.setattr(batches, "LARGEST_LISTED_ROW_BY_ROW", 0)
+    monkeypatch.setattr(batches, "is_listed_row_by_row", lambda *_: False)
     assert list(islice(iter_solutions(21), 20)) == row_by_row
+
+
+def test_puzzles_that_are_listed_row_by_row_equal_the_oracle(small_batches, monkeypatch):
+    monkeypatch.setattr(batches, "is_listed_row_by_row", lambda *_: True)
+    rng, solvable = random.Random(1), 0
+    for _ in range(100):
+        n = rng.randint(4, 8)
+        squares = rng.sample(list(product(range(n), repeat=2)), n)
+        given, blocked = squares[: rng.randrange(3)], squares[2:]
+        expected = oracle.solutions(n, "queen", given, blocked)
+        assert solution_array(Board(n, given, blocked=blocked)).tolist() == expected
+        solvable += bool(expected)
+    assert solvable > 20
+
+
+def test_only_a_puzzle_that_is_nearly_empty_is_listed_row_by_row():
+    assert is_listed_row_by_row(Board(14, blocked=[(3, 3)]), "queen")
+    assert not is_listed_row_by_row(Board(14, blocked=[(13, column) for column in range(14)]), "queen")
 
 
 def test_columns_past_a_byte_do_not_wrap():

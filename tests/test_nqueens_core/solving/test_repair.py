@@ -47,8 +47,8 @@ def test_whatever_repair_returns_is_a_solution():
         n = rng.randrange(4, 60)
         given = rng.sample(find_solution(n).squares, rng.randrange(n // 2))
         board = Board(n, given, blocked={s for s in product(range(n), repeat=2) if rng.random() < 0.1} - set(given))
-        if squares := repair.repair_queens(board, seed, Deadline(None)):
-            assert_completes(Board(n, [*given, *squares]), board)
+        if columns := repair.repair_queens(board, seed, Deadline(None)):
+            assert_completes(Board.from_columns(columns), board)
             repaired += 1
     assert 30 < repaired < 300
 
