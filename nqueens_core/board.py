@@ -176,7 +176,10 @@ class Board:
 
     def toggle(self, row: int, column: int) -> "Board":
         """A new board with a piece put on this square, or taken off it. A blocked square raises `ValueError`."""
-        return Board(self.n, set(self.squares) ^ {_square(self.n, (row, column))}, blocked=self.blocked)
+        square = _square(self.n, (row, column))
+        others = [other for other in self.squares if other != square]
+        squares = others if len(others) < len(self.squares) else [*others, square]
+        return self.from_position(Position(self.n, squares, self.blocked))
 
     def rotated(self, quarter_turns: int = 1) -> "Board":
         """The board turned clockwise, or the other way for a negative number. Blocked squares move too."""

@@ -217,7 +217,8 @@ class _Reader:
         if n <= 1 and hints.n is None and (titles or len(self.sections) > 1):
             advice = f"if it is {n}x{n}, give {hints.option('n', n)}"
             return Refusal(board.line, f"this could be a count, or no board; {advice}")
-        if speaks_of_blocks(first.label, could_be_one_name=board.notation == "columns" or first.role == "record"):
+        could_be_one_name = board.notation == "columns" or first.role == "record"
+        if first.label and speaks_of_blocks(first.label, could_be_one_name):
             return Refusal(board.line, _no_blocks(first.label))
         if board.notation in ("pairs", "squares") and len(set(squares)) < len(squares):
             return Refusal(board.line, "a square is listed twice; if these are several boards, put a title above each")
