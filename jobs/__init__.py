@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 __all__ = [
     "Estimate",
     "Failure",
@@ -24,8 +24,8 @@ __all__ = [
 if TYPE_CHECKING:
     from jobs.api import count, estimate, export, merge, plot, read_units, status, verify
     from jobs.batch.forecast import Estimate
+    from jobs.benchmarks import bench
     from jobs.report import Report
-    from jobs.reports.benchmarks import bench
     from jobs.tables.formats import read_table
     from nqueens_core.counting.job import Method
     from nqueens_core.errors import Failure
@@ -34,7 +34,7 @@ else:
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(f"module 'jobs' has no attribute {name!r}")
-        return getattr(import_module("jobs.reports.benchmarks" if name == "bench" else "jobs.api"), name)
+        return getattr(import_module("jobs.benchmarks" if name == "bench" else "jobs.api"), name)
 
     def __dir__():
         return sorted([*globals(), *__all__])

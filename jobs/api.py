@@ -78,15 +78,15 @@ def count(
         max_n: The largest board.
         min_n: The smallest board.
         piece: "queen" or "rook".
-        method: A method that `nqueens run --help` lists. "auto" takes the fastest for each n, but goes on with a
-            method that the folder has begun, and does not count a finished row again.
+        method: A method that `nqueens run --help` lists. "auto" takes "first-row" up to n=15 and then the fastest.
+            It goes on with a method that the folder has begun, and does not count a finished row again.
         by_first_row: Also fill the table `queens_first_row`, by the column of the first row's queen.
         out: The folder of the tables and the ledger.
         fresh: Count each unit once more, which checks what is stored and gives the rows new times.
         workers: How many processes count. By default, one for each CPU that this process may use.
         scheduler: The address of a Dask scheduler, whose workers count instead.
         shard: "I/K" or (I, K), to count only part I of K, from 0. Shards may share a folder.
-        progress: Show a bar on a terminal or in a notebook, and log INFO lines elsewhere.
+        progress: Show a bar on a terminal or in a notebook, and log the progress as INFO lines elsewhere.
 
     Returns:
         The rows of the piece's table for those n, with exact counts. For a shard, no rows.
@@ -124,7 +124,7 @@ def plot(out: Folder = DEFAULT_OUT, *, squares: int | None = None) -> dict[str, 
         squares: Also draw `squares`, the heat map of `counts_by_square` for this n, up to 20.
     """
     arguments.require_extra("matplotlib", "plot", "plot")
-    from jobs.reports.figures.gallery import draw_folder
+    from jobs.figures.gallery import draw_folder
 
     folder = arguments.path(out, "out")
     return draw_folder(folder, read_units(folder) if ledger_files(folder) else None, squares)

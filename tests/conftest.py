@@ -73,16 +73,16 @@ def unpublished(monkeypatch):
     `check.py` keeps its counts in a plain list, so it loses those of larger boards too.
     """
     from jobs.certificate import check
-    from jobs.tables import rows
+    from jobs.verdict import checks
     from nqueens_core import published
 
     def hide(n):
         monkeypatch.setitem(check.OEIS, "solutions", " ".join(check.OEIS["solutions"].split()[:n]))
         monkeypatch.delitem(published.QUEENS_FIRST_ROW, n, raising=False)
         for count in ("solutions", "fundamental"):
-            source, values = rows.REFERENCES["queen"][count]  # the searches' self-tests keep theirs
+            source, values = checks.REFERENCES["queen"][count]  # the searches' self-tests keep theirs
             rest = {size: value for size, value in values.items() if size != n}
-            monkeypatch.setitem(rows.REFERENCES["queen"], count, published.Published(source, rest))
+            monkeypatch.setitem(checks.REFERENCES["queen"], count, published.Published(source, rest))
 
-    monkeypatch.setattr(rows, "_estimate", lambda n: (1.0, 1e300))
+    monkeypatch.setattr(checks, "_estimate", lambda n: (1.0, 1e300))
     return hide

@@ -14,9 +14,9 @@ from jobs.batch.workload import Workload
 from jobs.ledger.files import make_output_folder
 from jobs.ledger.writing import WritableLedger
 from jobs.tables.folder import Tables
-from jobs.tables.rows import require_right_rows
 from jobs.tables.schema import Row
-from jobs.tables.verdict import Verdict
+from jobs.verdict.checks import require_right_rows
+from jobs.verdict.judging import Verdict
 from jobs.workers.dispatch import Pool, dispatch
 from jobs.workers.local_pool import require_searches
 from jobs.workers.pools import open_pool

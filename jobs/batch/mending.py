@@ -13,7 +13,7 @@ from jobs.ledger.standing import DISPUTED, can_break_the_tie, hosts_of
 from jobs.ledger.totals import Total, name_units
 from jobs.ledger.writing import WritableLedger
 from jobs.phrases import duration, name_numbers, plural
-from jobs.tables.doubts import Doubt
+from jobs.verdict.doubts import Doubt
 from jobs.workers.dispatch import Pool
 from jobs.workers.tasks import Task, code_fingerprint
 from nqueens_core.counting.registry import searches_of

@@ -13,7 +13,7 @@ from jobs.batch.workload import Workload
 from jobs.phrases import duration, name_sizes, plural
 from jobs.tables.folder import Tables
 from jobs.tables.schema import PIECE_OF_TABLE, UNCHECKED, Row
-from jobs.tables.verdict import Verdict
+from jobs.verdict.judging import Verdict
 from nqueens_core.counting.job import Job
 from nqueens_core.errors import Failure
 

@@ -8,9 +8,9 @@ from jobs.ledger.lines import NOT_FRESH
 from jobs.ledger.reading import Ledger
 from jobs.phrases import duration
 from jobs.tables.folder import Tables
-from jobs.tables.rows import why_wrong
 from jobs.tables.schema import FIRST_ROW, TABLE_OF_PIECE, Row, tables_of
-from jobs.tables.verdict import judge
+from jobs.verdict.checks import why_wrong
+from jobs.verdict.judging import judge
 from nqueens_core.counting.job import AUTO, FORMULA, Job
 
 log = logging.getLogger(__name__)

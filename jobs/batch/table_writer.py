@@ -9,9 +9,9 @@ from jobs.batch.narrator import Narrator
 from jobs.batch.workload import Workload
 from jobs.ledger.writing import WritableLedger
 from jobs.tables.folder import Tables
-from jobs.tables.publishing import publish
 from jobs.tables.schema import TABLE_OF_PIECE, Row
-from jobs.tables.verdict import PieceAndSize, Verdict
+from jobs.verdict.judging import PieceAndSize, Verdict
+from jobs.verdict.publishing import publish
 from nqueens_core.counting.job import Job
 from nqueens_core.errors import Failure
 

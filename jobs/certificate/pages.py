@@ -13,9 +13,9 @@ from jobs.ledger.reading import Ledger
 from jobs.ledger.totals import Total
 from jobs.phrases import name_sizes, plural
 from jobs.tables.folder import Tables
-from jobs.tables.rows import REFERENCES
 from jobs.tables.schema import QUEENS, TABLE_OF_PIECE
-from jobs.tables.verdict import PieceAndSize, Verdict, report_of
+from jobs.verdict.checks import REFERENCES
+from jobs.verdict.judging import PieceAndSize, Verdict, report_of
 from nqueens_core.counting.registry import plan_named
 
 TOO_LARGE = 10**1000  # the OEIS takes no term of more than about 1,000 digits

@@ -7,12 +7,11 @@ import sys
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from jobs import arguments
+from jobs import arguments, benchmarks
+from jobs.benchmarks import DEFAULT_REPEATS, SEARCHES, Contestant
 from jobs.commands import DONE
 from jobs.commands import options as shared
 from jobs.commands.streams import print_json, say
-from jobs.reports import benchmarks
-from jobs.reports.benchmarks import DEFAULT_REPEATS, SEARCHES, Contestant
 from jobs.workers.local_pool import usable_cpus
 from nqueens_core.counting.job import AUTO, METHOD_CHOICES, Job
 from nqueens_core.errors import InputError

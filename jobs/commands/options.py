@@ -19,8 +19,8 @@ def add_piece(parser: ArgumentParser, from_text: bool = False) -> None:
 
 
 def add_method(parser: ArgumentParser) -> None:
-    fastest = ", ".join(f"{name} from n={method.fastest_from}" for name, method in METHODS.items())
-    parser.add_argument("--method", type=str.lower, choices=METHOD_CHOICES, default=AUTO, help=f"auto takes {fastest}")
+    choices = ", ".join(f"{name} from n={method.auto_from}" for name, method in METHODS.items())
+    parser.add_argument("--method", type=str.lower, choices=METHOD_CHOICES, default=AUTO, help=f"auto takes {choices}")
     parser.add_argument("--by-first-row", action="store_true", help="also count by the first-row queen's column")
 
 
@@ -39,8 +39,8 @@ def add_pool(parser: ArgumentParser) -> None:
     where.add_argument("--scheduler", metavar="ADDRESS", help="use the workers of this Dask scheduler")
     talk = parser.add_mutually_exclusive_group()
     for flag, level, meaning in (
-        ("--quiet", logging.WARNING, "show no progress"),
-        ("--verbose", logging.DEBUG, "log each unit"),
+        ("--quiet", logging.WARNING, "say only what goes wrong"),
+        ("--verbose", logging.DEBUG, "log each partial count"),
     ):
         talk.add_argument(flag, dest="log_level", action="store_const", const=level, default=logging.INFO, help=meaning)
 

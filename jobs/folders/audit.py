@@ -12,7 +12,7 @@ from jobs.phrases import duration, name_sizes, plural
 from jobs.report import Report
 from jobs.tables.folder import Tables, has_tables
 from jobs.tables.schema import PIECE_OF_TABLE, tables_of
-from jobs.tables.verdict import Verdict, judge, report_of
+from jobs.verdict.judging import Verdict, judge, report_of
 from jobs.workers.dispatch import Pool
 from nqueens_core.errors import Failure, InputError
 

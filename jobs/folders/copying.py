@@ -17,9 +17,10 @@ from jobs.ledger.writing import WritableLedger
 from jobs.phrases import name_numbers, plural
 from jobs.report import Report
 from jobs.tables.folder import StoredRows, Tables, write_files
-from jobs.tables.publishing import publish
-from jobs.tables.rows import could_have_written, require_right_rows
-from jobs.tables.verdict import Verdict, faults_of_tables, report_of
+from jobs.verdict.checks import require_right_rows
+from jobs.verdict.counts import could_have_written
+from jobs.verdict.judging import Verdict, faults_of_tables, report_of
+from jobs.verdict.publishing import publish
 from nqueens_core.counting.job import Job
 from nqueens_core.errors import InputError
 

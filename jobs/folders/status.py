@@ -17,7 +17,7 @@ from jobs.ledger.totals import Total
 from jobs.phrases import name_numbers
 from jobs.tables.folder import Tables
 from jobs.tables.schema import Row
-from jobs.tables.verdict import Verdict, judge
+from jobs.verdict.judging import Verdict, judge
 from nqueens_core.counting.job import Job
 from nqueens_core.errors import InputError
 

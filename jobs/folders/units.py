@@ -11,7 +11,7 @@ from jobs.ledger.files import ledger_files, require_ledger
 from jobs.ledger.reading import Ledger
 from jobs.ledger.standing import SOUND
 from jobs.ledger.totals import Total
-from jobs.tables.verdict import judge
+from jobs.verdict.judging import judge
 from nqueens_core.counting.first_row.plans import FirstRow, RookSearch
 
 if TYPE_CHECKING:

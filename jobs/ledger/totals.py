@@ -1,4 +1,4 @@
-"""What a plan's units add up to.
+"""The merge: what the partial counts of a plan's units add up to.
 
 Each unit's first result is added as it comes. The few units whose results differ are put right when a sum is asked for.
 """
@@ -19,14 +19,12 @@ MOST_NAMED = 10
 MOST_COMBINATIONS = 4096  # of results, to try in a sum. Each unit whose results differ doubles them.
 
 
-def name_units(units: Iterable[int], count: int, plan: Plan) -> str:
-    """The first few of so many."""
-    more = f" and {count - MOST_NAMED:,} more" if count > MOST_NAMED else ""
-    return f"{'unit' if count == 1 else 'units'} {', '.join(map(str, islice(units, MOST_NAMED)))}{more} of {plan.split}"
+def _plus(total: Counts, part: Counts) -> Counts:
+    return tuple(so_far + more for so_far, more in zip_longest(total, part, fillvalue=0))
 
 
 def _exchanged(total: Counts, old: Counts, new: Counts) -> Counts:
-    return tuple(count - less + more for count, less, more in zip_longest(total, old, new, fillvalue=0))
+    return _plus(_plus(total, new), tuple(-count for count in old))
 
 
 class Total:
@@ -42,29 +40,36 @@ class Total:
         self.cpu_microseconds: Counter[int] = Counter()  # likewise
         self.present = 0  # units that have any result, if only an audit's
         self.sum_of_squares = 0  # of the units' solutions, for forecasts
-        self._first_counts: Counts = ()
+        self._first_counts: Counts = ()  # the sum of each unit's first result
         self._family_starts = [units.start for units in plan.families.values()]
         self._first_slides: Counter[int] = Counter()  # their sum, by the family's place among those starts
         self._units_with_slide: Counter[int] = Counter()  # likewise
         self._fits: dict[int, dict[int, int]] = {}  # likewise, what `_fitting_slides` has found since the last result
 
     def add(self, unit: int, result: StoredResult) -> bool:
-        """False if it was here already."""
+        """Merge a unit's partial count into the total. False if this very result was here already."""
         if not 0 <= unit < self.units:
             raise ValueError(unit)
-        is_own, is_first = result.search == self.own_search, not self.results.has(unit)
-        if is_own:
+        if result.search == self.own_search:
             self.damaged.discard(unit)
+        is_first = not self.results.has(unit)
         if is_first:
-            self.present += 1
-            self._first_counts = _exchanged(self._first_counts, (), result.counts)
+            self._first_counts = _plus(self._first_counts, result.counts)
             self.sum_of_squares += sum(result.counts) ** 2
+            self.present += 1
         elif self.results.holds(unit, result):
             return False
         elif result.counts != next(self.results.of(unit)).counts:
             self.differing.add(unit)
         if result.slide is not None:
             self._add_slide(unit, result.slide, None if is_first else self._first_slide(unit))
+        self._note_progress(unit, result, is_first)
+        self.results.add(unit, result)
+        self._fits.clear()
+        return True
+
+    def _note_progress(self, unit: int, result: StoredResult, is_first: bool) -> None:
+        is_own = result.search == self.own_search
         if is_first and not is_own:
             self._only_audited.add(unit)
         if is_own and (is_first or unit in self._only_audited):
@@ -76,9 +81,6 @@ class Total:
             self.latest_fresh = max(self.latest_fresh, result.fresh)
             self.done[result.fresh] += 1
             self.cpu_microseconds[result.fresh] += result.cpu_microseconds
-        self.results.add(unit, result)
-        self._fits.clear()
-        return True
 
     def _add_slide(self, unit: int, slide: int, first_slide: int | None) -> None:
         if first_slide is None:
@@ -193,3 +195,9 @@ class Total:
     def describe_missing(self) -> str:
         missing = (unit for unit in range(self.units) if not self.has(unit))
         return f"missing {name_units(missing, self.units - self.done[NOT_FRESH], self.plan)}"
+
+
+def name_units(units: Iterable[int], count: int, plan: Plan) -> str:
+    """The first few of so many."""
+    more = f" and {count - MOST_NAMED:,} more" if count > MOST_NAMED else ""
+    return f"{'unit' if count == 1 else 'units'} {', '.join(map(str, islice(units, MOST_NAMED)))}{more} of {plan.split}"

@@ -64,7 +64,7 @@ def _rook_job(n: int, method: str, by_first_row: bool) -> Job:
 def _queen_job(n: int, method: str, by_first_row: bool) -> Job:
     able = [name for name, known in METHODS.items() if known.plan_by_first_row or not by_first_row]
     if method == AUTO:
-        method = [name for name in able if METHODS[name].fastest_from <= n][-1]
+        method = [name for name in able if METHODS[name].auto_from <= n][-1]
     # The method first-row gives those counts at no cost, and n=0 has no first row.
     by_first_row = n > 0 and (by_first_row or method == "first-row")
     solutions = METHODS[method].plan_by_first_row if by_first_row else METHODS[method].plan

@@ -50,7 +50,7 @@ class MethodPlans(NamedTuple):
 
     plan: type[Plan]
     plan_by_first_row: type[Plan] | None
-    fastest_from: int  # the n from which it beats the methods listed before it
+    auto_from: int  # the n from which `auto` prefers it to the methods listed before it
 
 
 METHODS = {

@@ -30,6 +30,7 @@ def count_solutions(
 
     With `fundamental`, those that a rotation or a reflection turns into each other count as one.
     With `symmetry`, "half_turn" or "quarter_turn", only those that the turn leaves unchanged are counted.
+    Rooks with blocked squares raise `ValueError` at once if they are forecast to take over an hour.
     """
     return count_with(add_up_here, start, piece, fundamental, Deadline(time_limit), symmetry)
 

@@ -22,7 +22,10 @@ LISTED_AT_ONCE = 4096  # of those. Another number would change the solution that
 
 
 def find_solution(start: int | Board, piece: Piece = "queen", *, time_limit: float | None = None) -> Board | None:
-    """One solution that keeps the pieces of `start`, or None if there is none. Raises `OutOfTime` if undecided."""
+    """One solution that keeps the pieces of `start`, or None if there is none. Raises `OutOfTime` if undecided.
+
+    Past 10,000 empty rows, queens can be completed but never ruled out, and a failed try raises `ValueError`.
+    """
     board, deadline = as_board(start, piece), Deadline(time_limit)
     if board.count_conflicts(piece):
         return None

@@ -43,7 +43,7 @@ def counts_by_square(start: int | Board, piece: Piece = "queen", *, time_limit: 
     """An n x n array: [row, column] is how many of the solutions that keep the pieces of `start` have a piece there.
 
     Its type is int64, or Python's integers for rooks whose counts pass 64 bits. It takes an empty board of queens up
-    to n=20, and any other up to n=1,000 if its search is forecast to take at most an hour.
+    to n=20, and any other up to n=1,000 if it is forecast to take at most an hour.
     """
     board, deadline = as_board(start, piece), Deadline(time_limit)
     checked_size(board.n, LARGEST_BY_SQUARE, "counting by square")

@@ -101,4 +101,4 @@ def test_bad_input_names_the_argument_and_changes_nothing(call, cause, tmp_path,
 
 def test_the_citation_and_the_changelog_name_this_version():
     assert f"\nversion: {jobs.__version__}\n" in (ROOT / "CITATION.cff").read_text(encoding="utf-8")
-    assert f"\n## {jobs.__version__}\n" in (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
+    assert f"\n## {jobs.__version__} (20" in (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")

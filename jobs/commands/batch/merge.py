@@ -6,7 +6,7 @@ from jobs import api, arguments
 from jobs.commands import DONE
 from jobs.commands import options as shared
 from jobs.commands.streams import print_json, say
-from jobs.reports.text_table import text_table
+from jobs.commands.text_table import text_table
 from jobs.tables.folder import Tables
 from jobs.tables.schema import TABLE_OF_PIECE
 from nqueens_core.errors import Failure

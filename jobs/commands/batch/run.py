@@ -8,7 +8,7 @@ from jobs.batch.schedule import WHOLE
 from jobs.commands import DONE
 from jobs.commands import options as shared
 from jobs.commands.streams import print_json
-from jobs.reports.text_table import text_table
+from jobs.commands.text_table import text_table
 from jobs.tables.schema import COLUMNS, COUNTS, FIRST_ROW, TABLE_OF_PIECE, Row
 
 

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from jobs.arguments import path
 from jobs.commands import DONE
 from jobs.commands.boards import board_input
-from jobs.reports.viewer.page import page
+from jobs.viewer.page import page
 from nqueens_core.errors import InputError
 
 

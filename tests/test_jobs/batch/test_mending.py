@@ -13,7 +13,7 @@ import jobs
 from jobs.batch import mending
 from jobs.batch.schedule import Shard, share
 from jobs.certificate import check
-from jobs.tables import rows
+from jobs.verdict import checks
 from jobs.workers.tasks import Task, code_fingerprint
 from nqueens_core.counting.registry import plan_named, search_of
 
@@ -470,7 +470,7 @@ def test_a_count_by_a_corrected_search_gets_its_certificate(pool, tmp_path, monk
 
 
 def test_check_py_confirms_no_count_that_only_the_estimate_puts_in_doubt(pool, tmp_path, monkeypatch):
-    monkeypatch.setattr(rows, "_estimate", lambda n: (1.48e7, 1e5))
+    monkeypatch.setattr(checks, "_estimate", lambda n: (1.48e7, 1e5))
     miscount(pool, LISTS, "lists", {1: 3_000_000}, slides={})
     assert "Monte Carlo" in stuck(pool, tmp_path / "out", "a", 16, method="shared-lists")
     assert not jobs.export(tmp_path / "out", tmp_path / "certificate")

@@ -18,11 +18,12 @@ def calls_of_status(folder):
 
 def test_reading_is_linear_in_the_results_of_a_unit(tmp_path):
     job, calls = Job.choose("queen", 20, "shared-lists"), []
-    for times in (20, 200):
+    for times in (20, 110, 200):
         results = (stored.made_up(job.splits[0][1], 0, 8, "lists", slide=1, request=fresh) for fresh in range(times))
         stored.append(tmp_path / str(times), job_fields(job, "0/1"), *results)
-        calls.append(calls_of_status(tmp_path / str(times)) - (calls[0] if calls else 0))
-    assert calls[1] < 180 * 200
+        calls.append(calls_of_status(tmp_path / str(times)))
+    # The last 90 results should cost what the 90 before them did. Quadratic work would cost 2.4 times as much.
+    assert calls[2] - calls[1] < 1.1 * (calls[1] - calls[0])
 
 
 def test_status_is_not_proportional_to_shards_times_units(tmp_path):

@@ -1,4 +1,4 @@
-"""The `view` command. The page that it writes is tested in reports/viewer."""
+"""The `view` command. The page that it writes is tested in test_jobs/viewer."""
 
 from argparse import ArgumentParser
 
@@ -6,7 +6,7 @@ import pytest
 from support import nqueens
 
 from jobs.commands.boards import view
-from jobs.reports.viewer.page import page
+from jobs.viewer.page import page
 from nqueens_core import Board
 from nqueens_core.errors import InputError
 

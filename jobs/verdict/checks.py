@@ -1,26 +1,19 @@
-"""Turns a job's totals into table rows, and checks counts against what is known of them."""
+"""Checks counts against what is known: the published values, each other, and an estimate."""
 
 import math
 from collections.abc import Container
 from functools import cache
 from typing import NamedTuple
 
-from jobs.ledger.lines import NOT_FRESH
-from jobs.ledger.totals import Total
-from jobs.tables import schema
 from jobs.tables.folder import StoredRows, Tables
-from jobs.tables.schema import COUNTS, FIRST_ROW, PIECE_OF_TABLE, TABLE_OF_PIECE, Row
+from jobs.tables.schema import COUNTS, PIECE_OF_TABLE, Row
+from jobs.verdict.counts import BY_COLUMN, classes_of, counts_of_rows
 from nqueens_core import published
-from nqueens_core.counting.classes import queen_classes, rook_classes
-from nqueens_core.counting.first_row.plans import by_column
-from nqueens_core.counting.job import FORMULA, Job
-from nqueens_core.counting.plan import Counts
 from nqueens_core.errors import InputError
 from nqueens_core.limits import MOST_COUNTED
 
 SECONDS_TO_ESTIMATE = 3  # which gives about 1%
 MOST_STANDARD_ERRORS = 5
-BY_COLUMN = "the count by column"  # the key under which a board's counts may include those by first row
 
 REFERENCES = {
     "queen": {
@@ -53,12 +46,6 @@ def claimed_solutions(piece: str, n: int) -> int | None:
     return published.QUEENS_CLAIMED.get(n) if piece == "queen" else None
 
 
-def _classes(piece: str, n: int, counts: Row) -> int:
-    if piece == "rook":
-        return rook_classes(n, counts["solutions"])
-    return queen_classes(n, counts["solutions"], counts["half_turn"], counts["quarter_turn"])
-
-
 def contradictions(piece: str, n: int, counts: Row) -> list[Contradiction]:
     """With the published counts, and then among these themselves. Some may be missing."""
     if n > MOST_COUNTED[piece]:
@@ -75,7 +62,7 @@ def contradictions(piece: str, n: int, counts: Row) -> list[Contradiction]:
         return [wrong("solutions", "the sum over the columns", sum(counts[BY_COLUMN]))]
     if REFERENCES[piece].keys() <= {*counts, "fundamental"}:
         try:
-            classes = _classes(piece, n, counts)
+            classes = classes_of(piece, n, counts)
         except ArithmeticError as error:
             return [Contradiction(f"WRONG COUNT: {error}", COUNTS)]
         if counts.get("fundamental", classes) != classes:
@@ -117,19 +104,6 @@ def describe_checks(piece: str, n: int, solutions: int) -> str:
     return ", ".join([*checks, "gives a whole number of classes"])
 
 
-def counts_of_rows(stored: StoredRows) -> Row:
-    if stored.table == FIRST_ROW:
-        columns = [row["solutions"] for row in stored.rows]
-        return {"solutions": sum(columns), BY_COLUMN: columns}
-    return {count: value for count, value in stored.rows[0].items() if count in COUNTS}
-
-
-def differing_counts(one: Row, other: Row) -> list[str]:
-    """Leaving out those that follow from others."""
-    differing = [count for count in one if count != "fundamental" and one[count] != other.get(count, one[count])]
-    return [count for count in differing if count != BY_COLUMN or "solutions" not in differing]
-
-
 def why_wrong(stored: StoredRows) -> str | None:
     found = contradictions(PIECE_OF_TABLE[stored.table], stored.n, counts_of_rows(stored))
     return found[0].reason if found else None
@@ -141,68 +115,3 @@ def require_right_rows(tables: Tables, to_count: Container[tuple[str, int]] = ()
         if (stored.table, stored.n) not in to_count and (reason := why_wrong(stored)):
             advice = f"Delete it {stored.how_to_delete}"
             raise InputError(f"{stored.where} in {tables.folder} has a wrong row: {reason}. {advice}")
-
-
-def _by_column(n: int, by_distance: Counts) -> list[int]:
-    return by_column(n, (*by_distance, *[0] * n))
-
-
-def counts_of_job(job: Job, totals: dict[str, Total]) -> Row:
-    """Those for which every unit has a result, and none is disputed."""
-    if job.method == FORMULA:
-        return {"solutions": math.factorial(job.n)}
-    counts: Row = {count: sum(total.counts()) for count, total in totals.items() if total.has_a_sum}
-    if job.by_first_row and "solutions" in counts:
-        counts[BY_COLUMN] = _by_column(job.n, totals["solutions"].counts())
-    return counts
-
-
-def could_have_written(job: Job, totals: dict[str, Total], stored: StoredRows) -> bool:
-    """Whether the rows come from this job's units, as they stand or as they stood before results were overruled."""
-    if stored.n != job.n or stored.table not in schema.tables_of(job):
-        return False
-    if not totals or not all(total.is_whole for total in totals.values()):
-        return False
-    counts = counts_of_rows(stored)
-    if stored.table == FIRST_ROW:
-        return any(_by_column(job.n, one) == counts[BY_COLUMN] for one in totals["solutions"].possible_counts())
-    is_possible = (counts[count] in map(sum, total.possible_counts()) for count, total in totals.items())
-    return stored.rows[0]["method"] == job.method and all(is_possible)
-
-
-def _check(job: Job, solutions: int, totals: dict[str, Total]) -> str:
-    if job.n in REFERENCES[job.piece]["solutions"].values:
-        word = schema.OEIS
-    elif claim := claimed_solutions(job.piece, job.n):
-        word = schema.CLAIM if solutions == claim else schema.DIFFERS
-    else:
-        word = schema.ESTIMATE if job.piece == "queen" else schema.UNCHECKED
-    if not (totals and totals["solutions"].plan.families):
-        return word
-    return f"{word} + {schema.SLIDE_CHECK_HOLDS if totals['solutions'].slide_check_holds() else schema.NO_SLIDE_CHECK}"
-
-
-def _cpu_seconds(totals: list[Total]) -> float:
-    """Of the latest fresh count that is whole, or else of the first count."""
-    begun = (fresh for total in totals for fresh in total.done)
-    whole = (fresh for fresh in begun if all(total.done[fresh] == total.units for total in totals))
-    latest = max(whole, default=NOT_FRESH)
-    return round(sum(total.cpu_microseconds[latest] for total in totals) / 1e6, 3)
-
-
-def rows_of(job: Job, totals: dict[str, Total]) -> dict[str, list[Row]]:
-    """The rows of each table, for a job that is whole and not in doubt."""
-    counts = counts_of_job(job, totals)
-    columns = counts.pop(BY_COLUMN, None)
-    row = {
-        "n": job.n,
-        **counts,
-        "fundamental": _classes(job.piece, job.n, counts),
-        "method": job.method,
-        "check": _check(job, counts["solutions"], totals),
-        "cpu_seconds": _cpu_seconds(list(totals.values())),
-    }
-    tables = {TABLE_OF_PIECE[job.piece]: [row]}
-    if columns:
-        tables[FIRST_ROW] = [{"n": job.n, "column": i, "solutions": count} for i, count in enumerate(columns)]
-    return tables

@@ -10,7 +10,7 @@ from support import QUEENS, nqueens, only, remove, solutions, table
 
 import jobs
 from jobs.ledger.lines import job_fields
-from jobs.tables import rows
+from jobs.verdict import checks
 from nqueens_core import published
 from nqueens_core.counting.color_split.shared_lists import backend
 from nqueens_core.counting.color_split.shared_lists.filling.table import TableFiller
@@ -133,7 +133,7 @@ def test_a_run_stops_at_the_first_wrong_count_that_it_cannot_explain(tmp_path, p
 def record(tmp_path, monkeypatch):
     """No test can count Q(28) or Q(29), so their plans are cut to three units, which hold the count that is given."""
     monkeypatch.setattr(Plan, "units", 3)
-    monkeypatch.setattr(rows, "SECONDS_TO_ESTIMATE", 0.1)
+    monkeypatch.setattr(checks, "SECONDS_TO_ESTIMATE", 0.1)
 
     def make_up(n, count):
         job = Job.choose("queen", n, "color-split")
@@ -178,10 +178,10 @@ def test_a_count_that_only_differs_from_a_claim_is_news(record, tmp_path):
 WITH_Q17_HIDDEN = """
 import sys
 from jobs.commands.cli import main
-from jobs.tables import rows
+from jobs.verdict import checks
 from nqueens_core import published
 del published.QUEENS.values[17], published.QUEENS_FUNDAMENTAL.values[17]
-rows._estimate = lambda n: (1e8, 1e8)
+checks._estimate = lambda n: (1e8, 1e8)
 sys.exit(main())
 """
 

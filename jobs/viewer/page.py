@@ -16,7 +16,7 @@ SCRIPTS = ("words", "board", "search", "notation", "address", "session", "board_
 
 
 def _source(name: str) -> str:
-    return files("jobs.reports.viewer").joinpath(name).read_text(encoding="utf-8")
+    return files("jobs.viewer").joinpath(name).read_text(encoding="utf-8")
 
 
 def page(board: Board, piece: Piece) -> str:

@@ -1,7 +1,7 @@
 import pytest
 from support import ROOT
 
-from jobs.reports.text_table import text_table
+from jobs.commands.text_table import text_table
 from jobs.tables.folder import Tables
 from nqueens_core import published
 

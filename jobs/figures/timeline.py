@@ -11,8 +11,8 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import NDArray
 
+from jobs.figures.frame import GREY, literal, new_figure
 from jobs.phrases import plural
-from jobs.reports.figures.frame import GREY, literal, new_figure
 
 # What fits on a page and can still be read:
 MOST_RUNS = 3

@@ -6,8 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 from jobs import arguments
-from jobs.reports.figures import charts, timeline
-from jobs.reports.figures.frame import Figures
+from jobs.figures import charts, timeline
+from jobs.figures.frame import Figures
 from jobs.tables.folder import Tables
 from nqueens_core.errors import InputError
 from nqueens_core.limits import MOST_QUEENS_BY_SQUARE

@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 import nqueens_core
+from jobs.figures.frame import GREY, literal, new_figure
 from jobs.phrases import plural
-from jobs.reports.figures.frame import GREY, literal, new_figure
 from jobs.tables.folder import Tables
 from jobs.tables.schema import FIRST_ROW, QUEENS, TABLE_OF_PIECE
 from nqueens_core.counting.first_row.plans import FirstRow

@@ -12,7 +12,7 @@ from matplotlib.image import imread
 from support import FIXTURES, ROOT, contents, nqueens, only, refused
 
 import jobs
-from jobs.reports.figures import charts, timeline
+from jobs.figures import charts, timeline
 
 NAMES = ["solutions", "cpu_time", "first_row", "work_by_column", "timeline", "squares"]
 DAY = 86_400

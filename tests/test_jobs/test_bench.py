@@ -10,9 +10,9 @@ import support
 from support import Gate, Running, nqueens, posix_only, wait_until
 
 import jobs
+from jobs import benchmarks
+from jobs.benchmarks import SEARCHES, Contestant, Measurement, time_in_turn, timed_search
 from jobs.commands import bench as command
-from jobs.reports import benchmarks
-from jobs.reports.benchmarks import SEARCHES, Contestant, Measurement, time_in_turn, timed_search
 from nqueens_core.counting.backend import load_backend
 from nqueens_core.counting.first_row import search as stack
 from nqueens_core.counting.first_row.plans import FirstRow

@@ -5,9 +5,9 @@ from collections.abc import Container, Sequence
 from jobs import interrupts
 from jobs.ledger.writing import WritableLedger
 from jobs.tables.folder import StoredRows, Tables
-from jobs.tables.rows import rows_of
 from jobs.tables.schema import TABLE_OF_PIECE
-from jobs.tables.verdict import Verdict, judge
+from jobs.verdict.judging import Verdict, judge
+from jobs.verdict.rows import rows_of
 from nqueens_core.counting.job import Job
 from nqueens_core.errors import Failure, InputError
 

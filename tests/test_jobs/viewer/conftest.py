@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from jobs.reports.viewer.page import page as page_html
+from jobs.viewer.page import page as page_html
 
 
 @pytest.fixture(scope="package")

@@ -5,12 +5,18 @@ from itertools import combinations
 
 from jobs.ledger.standing import DISPUTED, describe
 from jobs.ledger.totals import MOST_NAMED, Total, name_units
-from jobs.ledger.trust import Trust
 from jobs.phrases import plural
-from jobs.tables import rows
 from jobs.tables.folder import StoredRows
-from jobs.tables.rows import BY_COLUMN, Contradiction
 from jobs.tables.schema import Row
+from jobs.verdict.checks import (
+    Contradiction,
+    claimed_solutions,
+    contradictions,
+    contradictions_of_estimate,
+    known_counts,
+)
+from jobs.verdict.counts import BY_COLUMN, counts_of_job, counts_of_rows, differing_counts
+from jobs.verdict.trust import Trust
 from nqueens_core.counting.job import Job
 
 
@@ -40,12 +46,12 @@ class _Witness:
 class Evidence:
     def __init__(self, piece: str, n: int, jobs: dict[Job, dict[str, Total]], stray_rows: list[StoredRows]) -> None:
         """`stray_rows` are those that none of the jobs could have written."""
-        self._piece, self._n, self._known = piece, n, rows.known_counts(piece, n)
+        self._piece, self._n, self._known = piece, n, known_counts(piece, n)
         self._count_of = {total: count for totals in jobs.values() for count, total in totals.items()}
         self._sums = {total: sum(total.counts()) for total in self._count_of if total.has_a_sum}
         self._witnesses = [
-            *(_Witness(f"the count by {job.method}", rows.counts_of_job(job, its), its) for job, its in jobs.items()),
-            *(_Witness(stored.where, rows.counts_of_rows(stored), {}, stored.how_to_delete) for stored in stray_rows),
+            *(_Witness(f"the count by {job.method}", counts_of_job(job, its), its) for job, its in jobs.items()),
+            *(_Witness(stored.where, counts_of_rows(stored), {}, stored.how_to_delete) for stored in stray_rows),
         ]
         self.doubt = Doubt(Trust(self._count_of))
         for total in self._count_of:
@@ -65,7 +71,7 @@ class Evidence:
         else:
             alike = (other for other in self._sums if other.is_whole and self._count_of[other] == count)
             others = [self._sums[other] for other in alike if other.own_search != total.own_search]
-            if count == "solutions" and (claim := rows.claimed_solutions(self._piece, self._n)):
+            if count == "solutions" and (claim := claimed_solutions(self._piece, self._n)):
                 others.append(claim)
         return self._sums[total] in others if total in self._sums else bool(others)
 
@@ -101,13 +107,13 @@ class Evidence:
         plausible = []
         for witness in self._witnesses:
             board = self._piece, self._n, witness.counts
-            contradictions = rows.contradictions(*board) or rows.contradictions_of_estimate(*board)
-            for reason, counts in contradictions:
+            found = contradictions(*board) or contradictions_of_estimate(*board)
+            for reason, counts in found:
                 self._suspect([witness], Contradiction(f"in {witness.name}, {reason}", counts))
-            if not contradictions:
+            if not found:
                 plausible.append(witness)
         for one, other in combinations(plausible, 2):
-            for count in rows.differing_counts(one.counts, other.counts):
+            for count in differing_counts(one.counts, other.counts):
                 reason = f"{count} is {one.counts[count]} in {one.name}, but {other.counts[count]} in {other.name}"
                 self._suspect([one, other], Contradiction(reason, [count]))
 

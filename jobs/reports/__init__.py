@@ -1,1 +1,0 @@
-"""The printed table, plots, benchmarks and the board viewer."""
