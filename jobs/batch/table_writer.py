@@ -23,7 +23,7 @@ SECONDS_BEFORE_RETRY = 600.0  # after a table could not be read or replaced
 
 class TableWriter:
     def __init__(self, workload: Workload, ledger: WritableLedger, tables: Tables, narrator: Narrator) -> None:
-        self._jobs, self._ledger, self._tables, self._narrator = workload.jobs, ledger, tables, narrator
+        self._workload, self._ledger, self._tables, self._narrator = workload, ledger, tables, narrator
         self._expected: set[Job] = set()  # the jobs that have finished since the last save
         self._next_save = 0.0
         self.went_wrong: set[PieceAndSize] = set()  # the boards that were in doubt as soon as they were counted
@@ -32,8 +32,8 @@ class TableWriter:
         self._expected.add(job)
 
     def write(self) -> Verdict:
-        rows_before = {job: self._row_of(job) for job in self._jobs}
-        verdict = publish(self._ledger, self._tables, preferred=self._jobs)
+        rows_before = {job: self._row_of(job) for job in self._workload.jobs}
+        verdict = publish(self._ledger, self._tables, preferred=self._workload.jobs)
         standing = set(verdict.finished)
         for job, before in rows_before.items():
             if job in standing and (row := self._row_of(job)) and (row != before or job in self._expected):
@@ -51,6 +51,8 @@ class TableWriter:
                 import_module("pyarrow.parquet")
         if not self._expected or time.monotonic() < self._next_save:
             return
+        if (straggler := self._workload.first_unfinished()) and straggler.n < max(job.n for job in self._expected):
+            return  # its last units are being counted, and the counts should be told in order
         finished = {(job.piece, job.n) for job in self._expected}
         try:
             self.went_wrong |= finished & self.write().doubts.keys()

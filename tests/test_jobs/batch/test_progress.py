@@ -70,6 +70,18 @@ def test_rooks_by_formula_need_no_workers_and_a_shard_names_itself(pool, tmp_pat
     assert end.endswith(f"The last shard to finish writes the tables in {tmp_path}")
 
 
+def test_the_counts_are_told_in_order_though_a_smaller_board_ends_later(pool, tmp_path, caplog):
+    def collect_the_newest(collect=pool.collect):
+        pool._waiting.insert(0, pool._waiting.pop())
+        return collect()
+
+    pool.collect = collect_the_newest
+    with caplog.at_level(logging.INFO, "jobs"):
+        jobs.count(4, out=tmp_path)
+    assert pool.counted[-1].plan.n == 1
+    assert re.findall(r"n=(\d): \d+ solution", caplog.text) == ["1", "2", "3", "4"]
+
+
 def test_a_count_that_fails_its_checks_is_never_given_as_one(pool, tmp_path, caplog):
     pool.tamper = lambda task, result: result._replace(counts=(result.counts[0] + 8, *result.counts[1:]))
     with caplog.at_level(logging.INFO, "jobs"), pytest.raises(jobs.Failure, match="WRONG COUNT"):
