@@ -28,16 +28,18 @@ class _Queens(NamedTuple):
     columns: Array
     diagonals: Array  # [rising or falling, diagonal]: the queens on it
     blocked: Array  # the columns of the blocked squares, in order of row and then of column
-    first_blocked: Array  # [row]: where its part of `blocked` starts
+    blocked_spans: Array  # [start or end, queen]: its row's part of `blocked`
     first_try: Array  # [queen]: a random number, from which its search for a column or a partner starts
+    is_suspect: Array  # [queen]: it may have been put on an attacked square. Every conflict has such a queen.
 
 
 @inlined
-def _attacks(queens: _Queens, row: int, column: int) -> int:
-    """On a square where no queen stands."""
+def _attacks(queens: _Queens, i: int, column: int) -> int:
+    """On this square of queen i's row, while that queen is off the board."""
+    row = queens.rows[i]
     attacks = queens.diagonals[0, row + column] + queens.diagonals[1, queens.n + column - row]
-    if len(queens.blocked):
-        first, end = queens.first_blocked[row], queens.first_blocked[row + 1]
+    first, end = queens.blocked_spans[0, i], queens.blocked_spans[1, i]
+    if first < end:
         place = first + np.searchsorted(queens.blocked[first:end], column)
         attacks += FIXED_ATTACK * (place < end and queens.blocked[place] == column)
     return int(attacks)
@@ -52,7 +54,7 @@ def _add(queens: _Queens, i: int, change: int) -> None:
 @inlined
 def _put_down(queens: _Queens, i: int) -> int:
     """Returns the attacks that this adds to the board."""
-    attacks = _attacks(queens, queens.rows[i], queens.columns[i])
+    attacks = _attacks(queens, i, queens.columns[i])
     _add(queens, i, 1)
     return attacks
 
@@ -61,7 +63,13 @@ def _put_down(queens: _Queens, i: int) -> int:
 def _lift(queens: _Queens, i: int) -> int:
     """Returns the attacks that this takes from the board."""
     _add(queens, i, -1)
-    return _attacks(queens, queens.rows[i], queens.columns[i])
+    return _attacks(queens, i, queens.columns[i])
+
+
+@inlined
+def _is_attacked(queens: _Queens, i: int) -> bool:
+    _lift(queens, i)
+    return _put_down(queens, i) > 0
 
 
 @inlined
@@ -80,8 +88,10 @@ def _place_some(queens: _Queens, i: int) -> tuple[int, int]:
         j = i + queens.first_try[i] % min(len(columns) - i, NEARBY_COLUMNS)
         for _ in range(len(columns) - i):
             steps, j = steps + 1, j + 1 if j + 1 < len(columns) else i
-            if _attacks(queens, queens.rows[i], columns[j]) == 0:
+            if _attacks(queens, i, columns[j]) == 0:
                 break
+        else:
+            queens.is_suspect[i] = True
         columns[i], columns[j] = columns[j], columns[i]
         _add(queens, i, 1)
         i += 1
@@ -90,20 +100,19 @@ def _place_some(queens: _Queens, i: int) -> tuple[int, int]:
 
 @kernel
 def _mend_some(queens: _Queens, i: int) -> tuple[int, int, int, int]:
-    """From queen i on, give each that is attacked one swap that lessens the attacks, if any does.
+    """From queen i on, give each suspect that is attacked one swap that lessens the attacks, if any does.
 
     Returns the next i, the steps, and the numbers of queens that were attacked and that were swapped.
     """
     m, steps, attacked, swapped = len(queens.rows), 0, 0, 0
     while i < m and steps < STEPS_A_BURST:
-        _add(queens, i, -1)
-        if _put_down(queens, i):
+        if queens.is_suspect[i] and _is_attacked(queens, i):
             attacked += 1
             for tried in range(m):
                 steps, j = steps + 1, (queens.first_try[i] + tried) % m
                 if j != i:
                     if _swap(queens, i, j) < 0:
-                        swapped += 1
+                        swapped, queens.is_suspect[j] = swapped + 1, True
                         break
                     _swap(queens, i, j)
         i, steps = i + 1, steps + 1
@@ -112,20 +121,23 @@ def _mend_some(queens: _Queens, i: int) -> tuple[int, int, int, int]:
 
 def _as_arrays(squares: tuple[Square, ...]) -> Array:
     """Their rows and their columns."""
-    return np.fromiter(chain.from_iterable(squares), np.int64, 2 * len(squares)).reshape(-1, 2).T.copy()
+    return np.fromiter(chain.from_iterable(squares), np.int32, 2 * len(squares)).reshape(-1, 2).T.copy()
 
 
 def _start(board: Board, given: Array, seed: int) -> _Queens:
     n, random, (given_rows, given_columns) = board.n, np.random.default_rng(seed), given
     rows, columns = (random.permutation(np.delete(np.arange(n, dtype=np.int32), full)) for full in given)
-    diagonals = np.zeros((2, 2 * n), np.int16)
+    diagonals = np.zeros((2, 2 * n), np.int8)  # small, for the cache. Random columns never crowd a hundred on one.
     diagonals[0, given_rows + given_columns] = diagonals[1, n + given_columns - given_rows] = FIXED_ATTACK
     blocked_rows, blocked_columns = _as_arrays(board.blocked)
-    blocked_in_row = np.bincount(blocked_rows, minlength=n)
+    spans = np.zeros((2, len(rows)), np.int32)
     if board.blocked:
-        rows = rows[np.argsort(-blocked_in_row[rows], kind="stable")]  # those with the least choice go first
-    first_blocked = np.append(0, np.cumsum(blocked_in_row))
-    return _Queens(n, rows, columns, diagonals, blocked_columns, first_blocked, random.integers(n, size=len(rows)))
+        in_row = np.bincount(blocked_rows, minlength=n).astype(np.int32)
+        rows = rows[np.argsort(-in_row[rows], kind="stable")]  # those with the least choice go first
+        spans[1] = np.cumsum(in_row, dtype=np.int32)[rows]
+        spans[0] = spans[1] - in_row[rows]
+    first_try, is_suspect = random.integers(n, size=len(rows), dtype=np.int32), np.zeros(len(rows), np.bool_)
+    return _Queens(n, rows, columns, diagonals, blocked_columns, spans, first_try, is_suspect)
 
 
 def _repaired(board: Board, seed: int, deadline: Deadline) -> list[int] | None:
@@ -148,7 +160,9 @@ def _repaired(board: Board, seed: int, deadline: Deadline) -> list[int] | None:
             columns[given[0]], columns[queens.rows] = given[1], queens.columns
             return list(columns.tolist())
         if not swapped:
-            break
+            if queens.is_suspect.all():
+                break
+            queens.is_suspect[:] = True  # a suspect cannot move, but perhaps the queen that it attacks can
     return None
 
 
