@@ -41,7 +41,8 @@ def test_a_line_says_what_its_percentage_is_of_and_comes_even_if_no_unit_ends(mo
 def story(ended):
     """Without each line's date, time and host, and without what depends on the machine's speed or cache."""
     lines = (line.split(" ", 3)[3] for line in ended.stderr.splitlines())
-    return [re.sub(r"^Done in [^A-Z]*", "", line) for line in lines if not line.startswith(("Whole run", "Compiling"))]
+    passing = "Whole run", "Compiling", "Waiting"
+    return [re.sub(r"^Done in [^A-Z]*", "", line) for line in lines if not line.startswith(passing)]
 
 
 @pytest.mark.slow
