@@ -203,7 +203,7 @@ def test_dask_counts_over_tls_through_a_cut_link_and_a_lost_worker(tmp_path):
         network.ip(2, "link set to1 up")
         assert run.finish() == 0, run.log
     assert solutions(tmp_path / "results") == {12: QUEENS[12]}
-    assert sum(map(int, re.findall(r"(\d+) solutions", run.log))) == QUEENS[12]
+    assert sum(map(int, re.findall(r"counted unit .* (\d+) solutions", run.log))) == QUEENS[12]
     assert len({result.worker for result in stored.results(tmp_path / "results")}) == 2
 
 
