@@ -135,7 +135,7 @@ def test_bench_times_a_short_search_by_the_wall_clock_where_the_cpu_clock_is_coa
         windows.setattr(time, "thread_time", lambda: 0.0156)
         windows.setattr(time, "perf_counter", itertools.count(5, 0.25).__next__)
         measurement = contestant.measure()
-    assert measurement.cpu_seconds >= 0.25
+    assert measurement.cpu_seconds == 1.75  # seven ticks: each of the three units reads the clock twice in between
 
 
 @pytest.mark.slow

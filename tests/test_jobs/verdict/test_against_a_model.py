@@ -294,5 +294,6 @@ def test_no_command_passes_a_wrong_row_against_evidence_and_run_always_ends(
             world.held[certificate := mended.with_name("certificate")] = Held()
             world.export(mended, certificate)
     # The ledger holds times and process numbers, so a seed's history varies, and may miss the rarer events.
-    assert all(seen[event] for event in ("complaints", "certificates that pass", "certificates that fail")), seen
+    assert seen["complaints"] > len(seeds)
+    assert all(seen[event] for event in ("certificates that pass", "certificates that fail")), seen
     print(f"In {STEPS * len(seeds)} steps: {dict(seen)}. The endings took: {dict(endings)}")
