@@ -57,7 +57,9 @@ def run(
                 writer = TableWriter(workload, ledger, tables, narrator)
                 mender = Mender(request, ledger, pool, progress)
                 verdict = _count_and_mend(workload, pool, ledger, writer, mender, narrator)
-                narrator.end(verdict, mender, tables)
+                narrator.warn_of(verdict)
+                _require_no_doubt(verdict, mender, request)
+                narrator.end(tables)
     except KeyboardInterrupt as interrupt:
         interrupt.add_note("Finished units are saved; the same command resumes.")
         raise
@@ -94,3 +96,13 @@ def _mend(mender: Mender, writer: TableWriter, request: Request) -> Verdict:
         own_doubts = (doubt for board, doubt in verdict.doubts.items() if request.covers(*board))
         if not any(map(mender.look_into, own_doubts)):
             return verdict
+
+
+def _require_no_doubt(verdict: Verdict, mender: Mender, request: Request) -> None:
+    """A run fails while any count in its folder is in doubt, even one that it was not asked for."""
+    messages = []
+    for board, doubt in verdict.doubts.items():
+        remedy = mender.what_could_lift(doubt) if request.covers(*board) else ""
+        messages.append(verdict.describe_doubt(*board, remedy))
+    if messages:
+        raise Failure("\n".join(messages))

@@ -16,7 +16,7 @@ from jobs.phrases import duration, name_numbers, plural
 from jobs.verdict.doubts import Doubt
 from jobs.workers.dispatch import Pool
 from jobs.workers.tasks import Task, code_fingerprint
-from nqueens_core.counting.registry import searches_of
+from nqueens_core.counting.registry import auditor_of, searches_of
 
 log = logging.getLogger(__name__)
 
@@ -70,15 +70,23 @@ def _disputed(total: Total, shard: Shard, hosts: set[str]) -> Iterator[_Suspects
 def _distrusted(doubt: Doubt, shard: Shard, hosts: set[str]) -> Iterator[_Suspects]:
     trust, code = doubt.trust, code_fingerprint()
     for slip in trust.slips:
-        is_uncorrected = any(not slip.was_corrected_by(host, code) for host in hosts & hosts_of(slip.wrong))
-        is_open = is_uncorrected or not slip.clears_the_search(code)
-        if is_open and can_add_evidence(slip.total.results[slip.unit], slip.search, hosts):
+        results = slip.total.results[slip.unit]
+        could_clear_the_search = not slip.clears_the_search(code) and can_add_evidence(results, slip.search, hosts)
+        if could_clear_the_search or any(trust.awaits_correction(slip, host, code) for host in hosts):
             units = _in_shard([slip.unit], slip.total, shard)
             yield _Suspects(slip.total, slip.search, units, "to see whether its slip repeats")
     for total in doubt.distrusted:
         if any(trust.results_needed(total.own_search, host, code) for host in hosts):
-            units = _in_shard(trust.unbelieved_units(total), total, shard)
-            yield _Suspects(total, total.own_search, units, "to confirm what rests on an overruled host or search")
+            yield from _unbelieved(total, _in_shard(trust.unbelieved_units(total), total, shard), hosts)
+
+
+def _unbelieved(total: Total, units: list[int], hosts: set[str]) -> Iterator[_Suspects]:
+    """Where all these hosts were overruled, they can confirm a unit only by another search."""
+    purpose = "to confirm what rests on an overruled host or search"
+    own_slips = {unit for unit in total.differing.intersection(units) if hosts <= hosts_of(total.overruled(unit))}
+    if _is_affordable(total, sorted(own_slips), auditor_of(total.plan)):
+        yield _Suspects(total, auditor_of(total.plan), sorted(own_slips), purpose)
+    yield _Suspects(total, total.own_search, [unit for unit in units if unit not in own_slips], purpose)
 
 
 def _miscounted(total: Total, shard: Shard, hosts: set[str]) -> _Suspects:

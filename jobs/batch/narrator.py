@@ -5,7 +5,6 @@ import time
 from collections import defaultdict
 from contextlib import AbstractContextManager
 
-from jobs.batch.mending import Mender
 from jobs.batch.progress import Progress, announce, show_progress
 from jobs.batch.request import Request
 from jobs.batch.schedule import WHOLE
@@ -15,7 +14,6 @@ from jobs.tables.folder import Tables
 from jobs.tables.schema import PIECE_OF_TABLE, UNCHECKED, Row
 from jobs.verdict.judging import Verdict
 from nqueens_core.counting.job import Job
-from nqueens_core.errors import Failure
 
 log = logging.getLogger(__name__)
 
@@ -52,16 +50,11 @@ class Narrator:
         check = "" if row["check"] == UNCHECKED else f" (check: {row['check']})"
         log.info("%s: %d %s%s", job, row["solutions"], noun, check)
 
-    def end(self, verdict: Verdict, mender: Mender, tables: Tables) -> None:
-        """Raises `Failure` if any count in the folder is in doubt."""
+    def warn_of(self, verdict: Verdict) -> None:
         for line in verdict.faults + verdict.warnings:
             log.warning("%s", line)
-        doubts = []
-        for board, doubt in verdict.doubts.items():
-            remedy = mender.what_could_lift(doubt) if self._request.covers(*board) else ""
-            doubts.append(verdict.describe_doubt(*board, remedy))
-        if doubts:
-            raise Failure("\n".join(doubts))
+
+    def end(self, tables: Tables) -> None:
         names = [name for name, rows in tables.rows.items() if rows and PIECE_OF_TABLE[name] == self._request.piece]
         if names:
             where = f"The tables are in {tables.folder}: {' and '.join(names)}, as .csv and .parquet"

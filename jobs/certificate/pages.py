@@ -8,7 +8,7 @@ from importlib.resources import files
 from itertools import count, takewhile
 
 from jobs import __version__
-from jobs.certificate.check import IN_DOUBT, PAGE, SplitSum, add_up
+from jobs.certificate.check import IN_DOUBT, PAGE, SplitSum, add_up, of_solutions
 from jobs.ledger.reading import Ledger
 from jobs.ledger.totals import Total
 from jobs.phrases import name_sizes, plural
@@ -49,14 +49,14 @@ def _work_lines(total: Total, names_hosts: bool) -> Iterator[str]:
 
 
 def _what_the_audit_rules_out(total: SplitSum) -> str:
-    subject = f"The audit of `{total.name}`"
+    subject = f"The audit of `{total.split.name}`"
     if total.overruled or total.problems:
         return f"{subject} sets no limit on errors: some result is wrong, so others may be too."
-    if not total.audited:
-        return f"No unit of `{total.name}` is audited."
-    if total.audited == total.present:
+    if not total.units_by_two_searches:
+        return f"No unit of `{total.split.name}` is audited."
+    if total.units_by_two_searches == total.units_done:
         return f"{subject} rules out any fault that the two searches do not share."
-    share = 1 - CHANCE_OF_MISSING ** (1 / total.audited)
+    share = 1 - CHANCE_OF_MISSING ** (1 / total.units_by_two_searches)
     return (
         f"{subject} rules out a fault in more than {100 * share:.2g}% of the units, "
         f"with {1 - CHANCE_OF_MISSING:.0%} confidence, if they were picked at random."
@@ -70,13 +70,13 @@ def _as_text(lines: list[str]) -> str:
 
 def _page(ledger: Ledger, tables: Tables, verdict: Verdict) -> str:
     sums, facts = add_up(tables.folder)
-    counted = [total for totals in sums.values() for total in totals if total.count == "solutions"]
-    largest = [total for total in counted if total.n == counted[0].n]
+    counted = [total for totals in sums.values() for total in of_solutions(totals)]
+    largest = [total for total in counted if total.split.n == counted[0].split.n]
     bare = tables.rows[QUEENS].keys() - {n for piece, n in sums if piece == "queens"}
     unbacked = [f"queens {name_sizes(bare)}: in the tables, but no units are stored"] if bare else []
     report = report_of(verdict, ledger)
-    stored = {total: ledger.total(plan_named(total.name)) for total in counted}
-    work = [line for total in counted for line in _work_lines(stored[total], total in largest)]
+    stored = {total.split: ledger.total(plan_named(total.split.name)) for total in counted}
+    work = [line for total in counted for line in _work_lines(stored[total.split], total in largest)]
     return _resource("page.md").format(
         version=__version__,
         doubts="".join(f"{IN_DOUBT}: {piece}s n={n}\n\n" for piece, n in verdict.doubts),
@@ -85,8 +85,8 @@ def _page(ledger: Ledger, tables: Tables, verdict: Verdict) -> str:
         verdict=_as_text(report.checked + [f"unfinished: {line}" for line in report.unfinished]),
         audits="".join(f"{_what_the_audit_rules_out(total)}\n\n" for total in largest),
         work=_as_text(work),
-        n=largest[0].n if largest else "N",
-        unit=min(stored[largest[0]].results.units(), default="K") if largest else "K",
+        n=largest[0].split.n if largest else "N",
+        unit=min(stored[largest[0].split].results.units(), default="K") if largest else "K",
     )
 
 

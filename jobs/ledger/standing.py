@@ -26,6 +26,11 @@ def hosts_of(results: Iterable[StoredResult]) -> set[str]:
     return {result.host for result in results if result.host}
 
 
+def is_impossible(counts: Counts) -> bool:
+    """A count below zero disputes itself."""
+    return min(counts) < 0
+
+
 def _searches_by_counts(results: list[StoredResult]) -> dict[Counts, set[str]]:
     searches = defaultdict(set)
     for result in results:
@@ -73,7 +78,7 @@ def standing(results: list[StoredResult], fitting_slide: int | None) -> Standing
     """
     counts = _leading_counts(results)
     slides = _leading_slides([result for result in results if result.counts == counts[0]], fitting_slide)
-    if len(counts) > 1 or len(slides) > 1:
+    if len(counts) > 1 or len(slides) > 1 or is_impossible(counts[0]):
         newest = next((result for result in reversed(results) if result.slide is not None), results[-1])
         return Standing(DISPUTED, newest.counts, newest.slide)
     sound = Standing(SOUND, counts[0], slides[0] if slides else None)
@@ -82,7 +87,7 @@ def standing(results: list[StoredResult], fitting_slide: int | None) -> Standing
 
 def can_break_the_tie(search: str, results: list[StoredResult]) -> bool:
     leaders, searches_of = _leading_counts(results), _searches_by_counts(results)
-    if len(leaders) > 1:
+    if len(leaders) > 1 or is_impossible(leaders[0]):
         return any(search not in searches_of[counts] for counts in leaders)
     return any(result.search == search and result.slide is not None for result in results)
 

@@ -11,7 +11,7 @@ from itertools import islice, product, zip_longest
 
 from jobs.ledger.lines import NOT_FRESH, StoredResult
 from jobs.ledger.packing import ResultsByUnit
-from jobs.ledger.standing import DISPUTED, Standing, possible_slides, standing
+from jobs.ledger.standing import DISPUTED, Standing, is_impossible, possible_slides, standing
 from nqueens_core.counting.plan import SLIDE_MODULUS, Counts, Plan
 from nqueens_core.counting.registry import search_of
 
@@ -31,7 +31,7 @@ class Total:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.units, self.own_search = plan, plan.units, search_of(plan)
         self.results = ResultsByUnit(plan.units)
-        self.differing: set[int] = set()  # the units whose results differ
+        self.differing: set[int] = set()  # the units whose results differ, from each other or from what is possible
         self.damaged: set[int] = set()  # the units that a damaged line names, until they are counted again
         self._only_audited: set[int] = set()  # the units that have results, but none by the plan's own search
         self.codes: Counter[str] = Counter()  # how many units each version of the plan's own search counted first
@@ -60,6 +60,8 @@ class Total:
         elif self.results.holds(unit, result):
             return False
         elif result.counts != next(self.results.of(unit)).counts:
+            self.differing.add(unit)
+        if is_impossible(result.counts):
             self.differing.add(unit)
         if result.slide is not None:
             self._add_slide(unit, result.slide, None if is_first else self._first_slide(unit))
@@ -117,6 +119,13 @@ class Total:
         if (place := self._place_of_family(unit)) not in self._fits:
             self._fits[place] = self._fitting_slides(place)
         return standing(self.results[unit], self._fits[place].get(unit))
+
+    def overruled(self, unit: int) -> list[StoredResult]:
+        """The unit's results that do not stand."""
+        if unit not in self.differing:
+            return []
+        stands = self.standing(unit)
+        return [result for result in self.results[unit] if not stands.agrees_with(result)]
 
     def is_audited(self, unit: int) -> bool:
         """Whether two searches agree on the unit."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from jobs.ledger.lines import StoredResult
-from jobs.ledger.standing import SETTLED, by_value, hosts_of
+from jobs.ledger.standing import DISPUTED, SETTLED, by_value, hosts_of
 from jobs.ledger.totals import Total
 
 
@@ -30,9 +30,13 @@ class Slip(NamedTuple):
         return was_right or (bool(self.right) and not was_wrong)
 
     def was_corrected_by(self, host: str, code: str) -> bool:
-        """If so, the host's fault comes and goes."""
-        times_wrong = sum((result.host, result.code) == (host, code) for result in self.wrong)
-        return times_wrong <= 1 and any((result.host, result.code) == (host, code) for result in self.right)
+        """Whether the host was right later, so that its fault comes and goes. Before, it may not yet have gone bad."""
+        slipped = max((result.finished for result in self.wrong if result.host == host), default=0)
+        right = (result for result in self.right if (result.host, result.code) == (host, code))
+        return not self.was_repeated_by(host, code) and any(result.finished > slipped for result in right)
+
+    def was_repeated_by(self, host: str, code: str) -> bool:
+        return sum((result.host, result.code) == (host, code) for result in self.wrong) > 1
 
 
 def slips_in(total: Total) -> Iterator[Slip]:
@@ -67,17 +71,34 @@ class Trust:
                 self._results_needed[origin] = None
         return self._results_needed[origin]
 
-    def _believes(self, agreeing: list[StoredResult]) -> bool:
+    def awaits_correction(self, slip: Slip, host: str, code: str) -> bool:
+        """Whether the slip is this host's, and it could still be believed again by getting that unit right."""
+        if host not in hosts_of(slip.wrong) or slip.was_corrected_by(host, code):
+            return False
+        return not any(other.was_repeated_by(host, code) for other in self.slips_of_host[host])
+
+    def _believes(self, total: Total, unit: int) -> bool:
+        """Only the results that stand can vouch for a unit, and not those of a host that was overruled in it.
+
+        Such a host may have mended its slide part and repeated a wrong count.
+        """
+        overruled = total.overruled(unit)
+        agreeing = [result for result in total.results[unit] if result not in overruled]
         if len({result.search for result in agreeing}) > 1:
             return True
-        needs = (self.results_needed(result.search, result.host, result.code) for result in agreeing)
-        return any(needed is not None and needed <= len(agreeing) for needed in needs)
+        overruled_hosts = {result.host for result in overruled}
+        return any(self._suffices(result, len(agreeing)) for result in agreeing if result.host not in overruled_hosts)
+
+    def _suffices(self, result: StoredResult, times_found: int) -> bool:
+        needed = self.results_needed(result.search, result.host, result.code)
+        return needed is not None and needed <= times_found
 
     def unbelieved_units(self, total: Total) -> Iterator[int]:
-        """Among those whose results agree. The others are disputed, or were settled by two searches or by a sum."""
+        """Without the disputed ones, in which nothing stands."""
         if self.slips:
-            for unit in total.results.units(first_is=lambda result: not self._believes([result])):
-                if unit not in total.differing and not self._believes(total.results[unit]):
+            disputed = set(total.units_that_are(DISPUTED))
+            for unit in total.results.units(first_is=lambda result: not self._suffices(result, 1)):
+                if unit not in disputed and not self._believes(total, unit):
                     yield unit
 
     def describe(self) -> str:

@@ -7,12 +7,13 @@ import shutil
 
 import pytest
 import stored
-from support import QUEENS, remove, solutions, table
+from support import FIXTURES, QUEENS, remove, solutions, table
 
 import jobs
-from jobs.batch import mending
+from jobs.batch import mending, recounting
 from jobs.batch.schedule import Shard, share
 from jobs.certificate import check
+from jobs.ledger.reading import Ledger
 from jobs.verdict import checks
 from jobs.workers.tasks import Task, code_fingerprint
 from nqueens_core.counting.registry import plan_named, search_of
@@ -325,6 +326,87 @@ def test_disputes_that_would_cost_many_times_the_count_are_left_alone(pool, tmp_
     assert pool.counted == []
 
 
+@pytest.mark.parametrize(("n", "is_affordable"), [(24, True), (30, False)])
+def test_the_price_of_a_recount_by_the_other_search_grows_with_the_board(n, is_affordable, tmp_path):
+    """A quarter of the units cost about one count at n=24, and about six at n=30."""
+    plan = plan_named(f"shared-lists.1/n={n}")
+    stored.append(tmp_path, stored.made_up(plan.split, 0, 8, "lists", cpu=round(1e6 * plan.total_work / plan.units)))
+    total = Ledger(stored.files(tmp_path)).total(plan)
+    assert mending._is_affordable(total, list(range(0, plan.units, 4)), "join") == is_affordable
+
+
+def test_a_shard_stops_hunting_for_a_slip_that_another_has_found(pool, tmp_path, monkeypatch):
+    def another_shard_finds_it(task, result):
+        if len(pool.counted) == 1:
+            stored.append(tmp_path, right._replace(host="c"), right._replace(host="c", search="join", slide=""))
+        return result
+
+    run(pool, tmp_path, "a", 17, method="shared-lists")
+    split, plan = "shared-lists.1/n=17", plan_named("shared-lists.1/n=17")
+    family = max(plan.families.values(), key=len)
+    own_units = [unit for unit in share(plan, Shard(0, 2)) if unit in family]
+    wrong_unit = min(set(family) - set(own_units))
+    right = stored.units(tmp_path)[split, wrong_unit]
+    stored.miscount(tmp_path, split, wrong_unit, slide=1)
+    monkeypatch.setattr(recounting, "SECONDS_BETWEEN_LOOKS", 0)
+    pool.tamper = another_shard_finds_it
+    run(pool, tmp_path, "b", 17, shard="0/2")
+    assert len(pool.counted) <= 3 < len(own_units)
+
+
+# A machine that has gone bad.
+
+
+@pytest.mark.parametrize("times_right", [1, 2])
+def test_a_right_result_from_before_a_slip_does_not_correct_it(times_right, pool, tmp_path):
+    run(pool, tmp_path, "a", 16, method="shared-lists", shard="0/2")
+    for _ in range(times_right - 1):
+        jobs.verify(tmp_path, unit=1, quick=True)
+    miscount(pool, LISTS, "lists", {0: 8, 1: 8}, host="a", slides={})
+    assert not jobs.verify(tmp_path, unit=1, quick=True)
+    assert "`run` on another machine" in stuck(pool, tmp_path, "a", 16)
+    assert units_counted(pool)[-1] == (1, "lists")
+    assert not (tmp_path / "queens.csv").exists()
+    assert run(pool, tmp_path, "b", 16).solutions[0] == QUEENS[16]
+
+
+@pytest.mark.parametrize("times_right", [1, 2])
+def test_a_lone_machine_is_asked_first_to_correct_a_slip_that_follows_its_right_results(times_right, pool, tmp_path):
+    run(pool, tmp_path, "a", method="color-split")
+    for _ in range(times_right - 1):
+        jobs.verify(tmp_path, unit=1, quick=True)
+    miscount(pool, JOIN, "join", {1: 8}, once=True)
+    assert not jobs.verify(tmp_path, unit=1, quick=True)
+    assert run(pool, tmp_path, "a").solutions[0] == QUEENS[12]
+    assert units_counted(pool)[:2] == [(1, "scalar"), (1, "join")]
+
+
+def test_a_slide_part_that_fits_does_not_vouch_for_the_count_beside_it(pool, tmp_path):
+    miscount(pool, LISTS, "lists", {1: 8}, host="a", slides={1: 12345})
+    stuck(pool, tmp_path, "a", 16, method="shared-lists")
+    miscount(pool, LISTS, "lists", {1: 8}, host="a", slides={})
+    assert not jobs.verify(tmp_path, unit=1, quick=True)
+    assert run(pool, tmp_path, "b", 16).solutions[0] == QUEENS[16]
+
+
+def test_a_lone_machine_needs_another_search_for_the_unit_in_which_it_was_overruled(pool, tmp_path):
+    miscount(pool, LISTS, "lists", {1: 8}, host="a", slides={})
+    run(pool, tmp_path, "a", 16, method="shared-lists")
+    stored.edit(tmp_path, lambda r: r._replace(slide=1) if (r.split, r.unit) == (LISTS, "1") else r)
+    assert "`run` on another machine" in stuck(pool, tmp_path, "a", 16)
+    assert (1, "scalar") in units_counted(pool)
+
+
+@pytest.mark.parametrize("history", ["goes-bad", "fitting-part"])
+def test_a_wrong_row_that_release_0_5_0_wrote_is_in_doubt_until_a_sound_machine_corrects_it(history, pool, tmp_path):
+    out = shutil.copytree(FIXTURES / f"wrong-row-0.5.0-{history}", tmp_path / "out")
+    assert solutions(out) == {16: QUEENS[16] + 8}
+    assert jobs.status(out).in_doubt[0]
+    assert not jobs.export(out, tmp_path / "copy")
+    assert run(pool, out, "sound", 16).solutions[0] == QUEENS[16]
+    assert f"CONFIRMED: all the units of queens n=16 add up to {QUEENS[16]}" in certify(out)
+
+
 # An audit's result is evidence, and no more.
 
 
@@ -467,6 +549,26 @@ def test_a_count_by_a_corrected_search_gets_its_certificate(pool, tmp_path, monk
     monkeypatch.setattr("jobs.workers.tasks.CODE_FINGERPRINT", "corrected")
     run(pool, tmp_path / "out", "c", 16)
     assert f"CONFIRMED: all the units of queens n=16 add up to {QUEENS[16]}" in certify(tmp_path / "out")
+
+
+@pytest.mark.parametrize("n", [11, 12], ids=["published", "hidden"])
+def test_an_abandoned_count_with_a_slip_fails_no_true_certificate(n, pool, tmp_path):
+    out, split = tmp_path / "out", f"color-split.1/n={n}"
+    miscount(pool, split, "join", dict.fromkeys(range(5), 2**20), host="a")
+    run(pool, out, "a", n, method="color-split", shard="0/2")
+    assert sum(int(result.counts) for result in stored.results(out, split)) > 2**20
+    run(pool, out, "b", n, method="first-row")
+    assert jobs.verify(out, sample=0)
+    assert f"CONFIRMED: all the units of queens n={n}" in certify(out)
+
+
+def test_a_count_below_zero_is_counted_again_and_the_certificate_names_its_host(pool, tmp_path):
+    miscount(pool, JOIN, "join", {0: -8000}, host="a")
+    assert "the host a gave a wrong result" in stuck(pool, tmp_path / "out", "a", method="color-split")
+    assert run(pool, tmp_path / "out", "b").solutions[0] == QUEENS[12]
+    said = certify(tmp_path / "out")
+    assert re.search(rf"Overruled in unit 0 of {JOIN}: -\d+, by join on 'a'", said)
+    assert "which are left out: 0" in said
 
 
 def test_check_py_confirms_no_count_that_only_the_estimate_puts_in_doubt(pool, tmp_path, monkeypatch):

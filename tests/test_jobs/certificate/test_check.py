@@ -1,6 +1,7 @@
 """check.py, on honest exports and on those that a claimant has tampered with."""
 
 import hashlib
+import random
 import re
 import shutil
 import subprocess
@@ -250,10 +251,20 @@ def test_a_total_that_gives_no_whole_number_of_classes_fails(folder, unpublished
     assert fails(folder) == "the counts of queens n=16 give no whole number of classes"
 
 
-@pytest.mark.parametrize("split", [SPLIT, "half-turn.1/n=16", "color-split-by-first-row.1/n=9", "rook-first-row.1/n=5"])
+@pytest.mark.parametrize("split", [SPLIT, "half-turn.1/n=16", "rook-first-row.1/n=5"])
 def test_units_that_contradict_a_published_count_fail(split, folder):
     stored.miscount(folder, split, 0)
     assert f"{split} adds up to" in fails(folder)
+
+
+def test_units_of_color_split_back_their_columns_only_if_they_add_up_to_the_published_count(folder):
+    unbacked = "NOT CHECKED: queens n=9 in queens_first_row.csv"
+    assert unbacked not in passes(folder)
+    stored.miscount(folder, "color-split-by-first-row.1/n=9", 0)
+    assert unbacked in passes(folder)
+    assert not jobs.export(folder, folder.with_name("copy"))
+    with pytest.raises(ValueError, match="shows a count that is in doubt"):
+        check.check(folder.with_name("copy"))
 
 
 def test_two_whole_counts_that_differ_by_column_fail(folder):
@@ -270,8 +281,10 @@ def test_columns_that_do_not_add_up_to_their_count_fail(folder):
 @pytest.mark.parametrize(
     ("text", "problem"),
     [
-        ("n,solutions,solutions\n8,93,92\n", "a malformed row"),
-        ("size,solutions\n8,93\n", "a malformed row"),
+        ("n,solutions,solutions\n8,93,92\n", "more than one column solutions"),
+        ("n,solutions\n8,92,93\n", "a malformed row"),
+        ("n,solutions\n8,9.2E+01\n", "'9.2E+01' as solutions, which is not plain digits"),
+        ("size,solutions\n8,93\n", "no line that names the columns n and solutions"),
         ("n,solutions\n33,92\n", "n=33, which cannot be counted"),
         ("n,solutions\n-20,92\n", "n=-20, which cannot be counted"),
     ],
@@ -281,7 +294,41 @@ def test_a_table_that_could_be_misread_fails(text, problem, folder):
     assert fails(folder) == f"queens.csv has {problem}"
 
 
+@pytest.mark.parametrize("line", ["30", "30 1 2", "30 many"])
+def test_a_b_file_that_cannot_be_read_is_named(line, folder):
+    add_line(folder / "b000170.txt", line)
+    assert fails(folder).startswith("b000170.txt has ")
+
+
+def as_a_user_saves_it(text, rng):
+    header, *rows = (line.split(",") for line in text.splitlines())
+    header = [rng.choice([name, name.upper(), f" {name.replace('_', ' ')}"]) for name in header]
+    for name in rng.sample(["note", "", "ratio", "column"], rng.randrange(4)):
+        place = rng.randrange(len(header) + 1)
+        header.insert(place, name)
+        for row in rows:
+            row.insert(place, rng.choice(["checked", "", "0.5", "7", '"a, b; c"']))
+    lines = [rng.choice(["Counts of 2027", ""]), *map(rng.choice(",;\t|").join, [header, *rows, [""] * len(header)])]
+    return rng.choice(["\n", "\r\n"]).join(lines)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_table_that_status_reads_is_read_alike_and_stops_no_export(seed, folder, exported_once):
+    saved = as_a_user_saves_it((folder / "queens.csv").read_text(encoding="utf-8"), random.Random(seed))
+    (folder / "queens.csv").write_bytes(saved.encode())
+    assert jobs.export(exported_once.with_name("out"), folder)
+    assert (folder / "queens.csv").read_bytes() == saved.encode()
+    replace(folder / "queens.csv", str(COUNT), str(COUNT + 8))
+    assert fails(folder).startswith(f"queens.csv gives '{COUNT + 8}' as solutions")
+
+
 # The ledger.
+
+
+def test_a_count_below_zero_never_stands(folder, unpublished_16):
+    claim(folder, COUNT - stored.count(folder, SPLIT, 5) - 8)
+    stored.forge(folder, SPLIT, 5, -8)
+    assert fails(folder) == f"unit 5 of {SPLIT} is disputed"
 
 
 @pytest.mark.parametrize(("unit", "problem"), [(10, "does not exist"), (5, "is disputed")])
@@ -296,11 +343,10 @@ def test_a_result_that_cannot_stand_fails(unit, problem, folder):
         "result\tjunk\n",
         stored.line_of(*stored.made_up(SPLIT, 5, 8, "join")).replace("\t8\t", "\t9\t"),
         stored.line_of(*stored.made_up(SPLIT, 5, 8, "invented")),
-        stored.line_of(*stored.made_up("color-split.1/n=20", 0, -8, "join")),
         stored.line_of(*stored.made_up("shared-lists.2/n=16", 0, 8, "lists")),
         stored.line_of(*stored.made_up("shared-lists.1/n=99", 0, 8, "lists")),
     ],
-    ids=["junk", "checksum", "search", "negative", "split", "size"],
+    ids=["junk", "checksum", "search", "split", "size"],
 )
 def test_a_damaged_or_unknown_line_is_left_out_and_the_page_must_say_so(line, folder):
     before = check.check(folder)

@@ -49,7 +49,7 @@ def test_check_py_finds_the_same_classes_of_rooks_as_the_product():
     for n in [*range(40), MOST_COUNTED["rook"]]:
         classes = rook_classes(n, math.factorial(n))
         with pytest.raises(ValueError, match=f"and not {classes}$"):
-            list(check.check_board("rooks", n, [], [("rooks.csv", "fundamental", "0")]))
+            check.check_board("rooks", n, [], [check.Shown("rooks.csv", "rooks", n, "fundamental", 0)])
 
 
 # These three follow the last section of units.md, and use no code of the project.

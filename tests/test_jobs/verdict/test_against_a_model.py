@@ -23,13 +23,11 @@ from nqueens_core.counting.registry import plan_named, search_of
 pytestmark = pytest.mark.slow
 
 METHODS = {12: ("first-row", "color-split", "shared-lists"), 16: ("color-split", "shared-lists")}
-HOSTS = (
-    "sound-1",
-    "sound-2",
-    "erratic",
-    "stuck",
-)  # the third slips now and then, and the fourth always in the same places
+# "erratic" slips now and then, and "stuck" always in the same places. "ageing" is sound, until it becomes like "stuck".
+# So is "loose" from the start, but the slide part beside each of its errors is wrong at one time and right at another.
+SOUND, FAULTY = ("sound-1", "sound-2"), ("erratic", "stuck", "ageing", "loose")
 STEPS = 30
+FEW_SEEDS = [*range(6), 16, 35]  # in the last two, "ageing" and "loose" give a wrong row unless rule 2 is whole
 
 
 @cache
@@ -79,6 +77,9 @@ class World:
         self.n = self.rng.choice(list(METHODS))
         self.held = {root / name: Held() for name in "abc"}
         self.buggy_search = self.rng.choice([None, None, "lists", "join", "stack"])
+        self.stuck_hosts = {"stuck", "loose"}
+        # Some faults show only if one host does nearly all the work.
+        self.hosts = [*SOUND, *FAULTY, *self.rng.choice([[], ["ageing"] * 30, [self.rng.choice(FAULTY)] * 30])]
         self.lasting_errors, self.culprits, self.slide_errors = {}, [], set()
         self.loses_files, self.chance_of_stopping = self.rng.random() < 0.7, 0.03
         self.seen = seen
@@ -92,11 +93,11 @@ class World:
 
     def error_of(self, task, host):
         for culprit in (task.search, host):
-            if culprit in (self.buggy_search, "stuck") and task.plan.name.startswith(METHODS[12]):
+            if culprit in (self.buggy_search, *self.stuck_hosts) and task.plan.name.startswith(METHODS[12]):
                 if (culprit, task) not in self.lasting_errors:
                     self.lasting_errors[culprit, task] = self.new_error(culprit) if self.rng.random() < 0.25 else None
                 if error := self.lasting_errors[culprit, task]:
-                    return error
+                    return (error[0], self.rng.choice([0, 1])) if culprit == "loose" else error
         return self.new_error(host) if host == "erratic" and self.rng.random() < 0.1 else (0, 0)
 
     def perform(self, task):
@@ -139,7 +140,8 @@ class World:
             values = {unit: set(map(total_of, found)) for unit, found in units.items()}
             for unit, found in units.items():
                 caught = {culprit for result in found for culprit in self.errors_of(result).values()}
-                if len(values[unit]) > 1 and caught & culprits:
+                slides = {result.slide for result in found if result.slide}
+                if (len(values[unit]) > 1 or len(slides) > 1) and caught & culprits:
                     yield f"{caught}, caught at unit {unit} of {split}"
             is_whole = len(units) == plan_named(split).units and all(len(found) == 1 for found in values.values())
             if is_whole and split.startswith(METHODS[12]) and sum(map(min, values.values())) != row:
@@ -224,7 +226,9 @@ class World:
     def step(self):
         rng = self.rng
         folder, other = rng.sample(list(self.held), 2)
-        self.pool.host, method = rng.choice(HOSTS), rng.choice(["auto", *METHODS[self.n]])
+        self.pool.host, method = rng.choice(self.hosts), rng.choice(["auto", *METHODS[self.n]])
+        if rng.random() < 0.15:
+            self.stuck_hosts.add("ageing")
         runs = [
             lambda: self.run(folder, method=method),
             lambda: self.run(folder, method=method, shard=(rng.randrange(2), rng.choice([2, 3]))),
@@ -274,7 +278,9 @@ class World:
 
 
 @pytest.mark.parametrize(
-    "seeds", [range(8), pytest.param(range(200), marks=[pytest.mark.soak, pytest.mark.timeout(3600)])], ids=str
+    "seeds",
+    [FEW_SEEDS, pytest.param(range(400), marks=[pytest.mark.soak, pytest.mark.timeout(3600)])],
+    ids=["few", "400"],
 )
 def test_no_command_passes_a_wrong_row_against_evidence_and_run_always_ends(
     seeds, tmp_path, pool, unpublished, monkeypatch

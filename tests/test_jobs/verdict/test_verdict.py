@@ -167,6 +167,15 @@ def test_a_count_far_from_the_estimate_is_in_doubt(record, tmp_path):
     assert not [*tmp_path.glob("*/queens.csv"), *tmp_path.glob("*/b*.txt")]
 
 
+@pytest.mark.parametrize(("standard_errors", "stands"), [(4.9, True), (-4.9, True), (5.1, False), (-5.1, False)])
+def test_a_count_stands_within_five_standard_errors_of_the_estimate(
+    standard_errors, stands, counted, unpublished, monkeypatch
+):
+    unpublished(12)
+    monkeypatch.setattr(checks, "_estimate", lambda n: (QUEENS[12] + 100 * standard_errors, 200))  # a margin is two
+    assert jobs.verify(counted, sample=0).ok == stands
+
+
 @pytest.mark.slow
 def test_a_count_that_only_differs_from_a_claim_is_news(record, tmp_path):
     out = record(28, published.QUEENS_CLAIMED[28] + 8)
