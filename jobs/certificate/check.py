@@ -1,34 +1,42 @@
 """Checks the counts that an exported folder shows: `python -I check.py [FOLDER]`. It needs only Python 3.9.
 
-A count is cut into numbered *units*, and a way to cut it is a *split*. UNITS.md defines the units. The *ledger*, in
-ledger/*.txt, has a line for each *result*: what one *search* (a program) on one *host* (a machine) found for one unit.
-A unit may have several results. The *page* is CERTIFICATE.md. Start reading at `check`, at the end of this file.
+FOLDER is by default the script's own. Start reading at `check`, at the end of this file.
+
+A *count* is a number of solutions, for queens or rooks on one board. It is cut into numbered *units*, and a way to cut
+it is a *split*. The *ledger*, in ledger/*.txt, has a line for each *result*: what one *search* (a program) on one
+*host* (a machine) found for one unit. Where a unit's results differ, those that lose are *overruled*. A unit is *done*
+once its split's own search has given a result, and a split is *whole* once all its units are done. UNITS.md defines the
+units, their *families* and the *slide check*, for every split but the two named `color-split`. The *page* is
+CERTIFICATE.md.
 
 It exits 1 unless all of these hold:
 
-1. The page marks no count as in doubt.
-2. Each table and b-file can be read, and has only sizes that can be counted.
-3. Each result is of a unit that exists, and each unit has counts that stand: more searches give them than any others,
-   and they are not below zero.
-4. In each family whose units all have a part of the slide check, the parts add up to zero.
+1. No line of the page marks a count as in doubt.
+2. Each table and b-file that is there can be read, with n up to 32 for queens and 1,000 for rooks.
+3. No result is past its split's last unit. In each unit, one answer comes from more searches than any other, and it is
+   not below zero.
+4. In each family whose units all have a part of the slide check, the parts add up to zero, modulo 2^64.
 5. Each whole split adds up to the published count, if there is one, and to the same as any other whole split.
 6. A board's counts by the first row's column add up to its solutions.
 7. A board's counts give a whole number of symmetry classes.
-8. Each count in a table or a b-file is the one that the units, the published counts or Burnside's lemma give.
-9. The page has the table and the digest that this script makes from the ledger, and no other.
+8. Each count in a table or a b-file is the one that whole splits, published counts or Burnside's lemma give. Where
+   those give none, the files need only agree with each other.
+9. The page has the table and the digest that this script makes from the ledger, and no other Markdown table or digest.
 
-It then says CONFIRMED of each board for which the ledger has every unit of some split of its solutions. The number of
-units comes from the rules of UNITS.md, and not from the folder. Exit 0 alone confirms nothing.
+It then says CONFIRMED of each board that has a whole split of its solutions. One result for each unit is enough. The
+number of units comes from the rules of UNITS.md, and not from the folder. Exit 0 alone confirms nothing.
 
 It does not check:
 
-- That any unit's count is true. It counts no queens, and anyone can forge a result and its checksum.
+- That any unit's count is true, or that its slide part belongs with it. It counts no queens, and anyone can forge a
+  result, its host, its search and its checksum.
 - That UNITS.md is right, or that no result was taken out of the ledger before its digest was published.
 - Whether to believe a host that was overruled. It names each, and says how many units rest on that host alone.
-- Damaged lines of the ledger, and results of a split or a search that it does not know. It says how many there are.
-- The half-turn and quarter-turn units of a board that has no units of its solutions.
-- Whatever it prints as NOT CHECKED: a board that lacks units, the units of `color-split`, a family that lacks a slide
-  part, a count that nothing backs, a table's other columns, the page's other sentences, and every other file.
+- Lines of the ledger that are damaged, or whose split, size or search it does not know. It says how many there are.
+- The sum of a split that is not whole, or the turn units of a board that has no units of its solutions.
+- Which units `color-split` has, so that method alone never gets CONFIRMED.
+- Whatever it prints as NOT CHECKED: a board with no whole split, a whole split that lacks a slide part, a count that
+  nothing backs, a table's other columns, the page's other sentences, and the folder's other files.
 """
 
 # ruff: noqa: B905  (Python 3.9 has no strict zip)
@@ -77,7 +85,8 @@ B_FILES = {
     "b000903.txt": ("rooks", "fundamental"),
 }
 TURNS = {"half-turn": "half_turn", "quarter-turn": "quarter_turn"}  # every other split counts solutions
-OWN_SEARCH = {"shared-lists": "lists", "color-split": "join", "color-split-by-first-row": "join"}  # or else stack
+# That of every other split is `stack`.
+OWN_SEARCH = {"shared-lists": "lists", "color-split": "join", "color-split-by-first-row": "join"}
 RESULT = re.compile(
     r"""result
     \t (?P<split> shared-lists | color-split | (color-split-by-|rook-)?first-row | half-turn | quarter-turn ) \.1
@@ -168,7 +177,7 @@ class Family:
 
 
 def family_ends(n: int) -> dict[int, int]:
-    """By w, the number that follows the family's last unit in `shared-lists.1`."""
+    """For each family of `shared-lists.1`, by its w, the number of its last unit plus one."""
     sizes = [w for w in range(n % 2, n + 1, 2) if n % 2 or 2 * w >= n]
     by_w = {w: Family(n, w) for w in sizes if n == 2 or (fits_one_color(n, w) and fits_one_color(n, n - w))}
     total = sum(cost for family in by_w.values() for _, _, cost in family.slabs)
@@ -177,7 +186,7 @@ def family_ends(n: int) -> dict[int, int]:
 
 
 def units_by_first_rows(split: str, n: int) -> int | None:
-    """The number of units of any split but `shared-lists`."""
+    """The number of units of any split but `shared-lists`, or None if that is not known."""
     if split.startswith("color-split"):
         return None  # UNITS.md does not define its units
     d = {"half-turn": (n - 16) // 4, "quarter-turn": 1, "first-row": (3 * n - 34) // 5, "rook-first-row": n - 10}[split]
@@ -329,7 +338,10 @@ def likeliest_parts_first(results: list[Result]) -> list[str]:
 
 
 def check_slide_sum(total: SplitSum, w: int) -> None:
-    """Check 4: with one part from each unit, the family adds up to zero. That choice overrules the other parts."""
+    """Check 4: with one part from each unit, the family adds up to zero. That choice overrules the other parts.
+
+    Where units have rival parts, only the MOST_CHOICES likeliest choices are tried.
+    """
     slide_sum = total.slide_sums[w]
     choices = product(*map(likeliest_parts_first, slide_sum.rivals))
     for choice in islice(choices, MOST_CHOICES):
@@ -353,7 +365,7 @@ class Ledger(NamedTuple):
 
 
 def read_ledger(folder: Path) -> Ledger:
-    """A result is taken only if its checksum holds. The other kinds of line are bookkeeping, and are passed over."""
+    """A result is taken only if its checksum holds. Sound lines of other kinds are bookkeeping."""
     results, digest, left_out = defaultdict(list), sha256(), 0
     for path in sorted(folder.glob("ledger/[!.]*.txt")):
         for line in map(str.strip, lines_of(path)):
@@ -501,7 +513,10 @@ def published_counts(piece: str, n: int) -> dict[str, int]:
 
 
 def counts_of_split(total: SplitSum) -> dict[str, int]:
-    """Its sum. Two splits also sum by the distance of row 0's queen from the nearer side, which gives each column."""
+    """Its sum, and for a split by first row the count in each column.
+
+    Such a unit lists its counts by the distance of row 0's queen from the nearer side, so two columns share each.
+    """
     split, counts = total.split, {total.split.count: total.value}
     if split.kind in ("first-row", "color-split-by-first-row"):
         distances = [min(column, split.n - 1 - column) for column in range(split.n)]
@@ -513,8 +528,8 @@ def counts_of_split(total: SplitSum) -> dict[str, int]:
 def check_splits_agree(totals: list[SplitSum], published: dict[str, int]) -> dict[str, int]:
     """Check 5: whole splits agree with the published counts and with each other. Gives all the counts that they back.
 
-    An unfinished split proves nothing. One of `color-split`, whose number of units is not known here, is taken for
-    whole only if it adds up to exactly the published count.
+    An unfinished split proves nothing. A `color-split`, whose number of units is not known here, is taken for whole
+    only if it adds up to exactly the published count. It then backs its counts by column.
     """
     backed = dict(published)
     for total in totals:
@@ -536,7 +551,7 @@ def check_columns_add_up(board: str, counts: dict[str, int]) -> None:
 def check_whole_number_of_classes(board: str, n: int, counts: dict[str, int]) -> int:
     """Check 7, which gives that number. By Burnside's lemma, it is the mean of what each of 8 symmetries leaves alone.
 
-    From n=2, no reflection leaves a solution of queens unchanged.
+    Below n=2 there is one class. From there on, no reflection leaves a solution of queens unchanged.
     """
     if n < 2:
         return 1
@@ -578,8 +593,9 @@ def say_what_the_units_confirm(board: str, totals: list[SplitSum]) -> Iterator[s
 
 
 def say_what_nothing_backs(board: str, all_shown: list[Shown], backed: dict[str, int]) -> Iterator[str]:
-    """`fundamental` is left out, since it follows from the other counts."""
-    for file in sorted({shown.file for shown in all_shown if shown.what not in {*backed, "fundamental"}}):
+    """`fundamental` follows from the solutions, so it is backed if they are."""
+    backed_counts = {*backed, "fundamental"} if "solutions" in backed else set(backed)
+    for file in sorted({shown.file for shown in all_shown if shown.what not in backed_counts}):
         yield f"NOT CHECKED: {board} in {file}, which no units and no published count back"
 
 
@@ -592,8 +608,8 @@ def check_no_count_is_in_doubt(page: str) -> None:
 
 
 def check_page_gives_the_facts(page: str, facts: str) -> None:
-    """Check 9: the page has this text to the letter, and nothing that could pass for another table or digest."""
-    require(f"\n{facts}" in page, f"{PAGE} lacks this ledger's facts. If you added recounts, check a fresh copy")
+    """Check 9: the page has this text to the letter, and no other `sha256:`, nor `|` outside indented text."""
+    require(f"\n{facts}" in page, f"{PAGE} lacks this ledger's facts. Recounts change them, so check a fresh copy")
     other_lines = [line for line in page.replace(facts, "").split("\n") if not line.startswith("    ")]
     has_another_table = any("|" in line for line in other_lines)
     require(not has_another_table and page.count("sha256:") == 1, f"{PAGE} has a second table or digest")
@@ -601,7 +617,7 @@ def check_page_gives_the_facts(page: str, facts: str) -> None:
 
 def say_what_was_not_read(folder: Path) -> Iterator[str]:
     other_files = sorted({path.name for path in folder.iterdir()} - {*TABLES, *B_FILES, PAGE, "ledger"})
-    yield "NOT CHECKED: any title of a table, and its columns that hold no count, such as method, check and cpu_seconds"
+    yield "NOT CHECKED: any title of a table, and its other columns, such as method, check and cpu_seconds"
     yield f"NOT CHECKED: the rest of {PAGE}, and the files {other_files!a}"
 
 

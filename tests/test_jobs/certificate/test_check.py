@@ -232,6 +232,11 @@ def test_a_new_count_is_not_confirmed_without_all_its_units(file, line, split, f
     assert f"NOT CHECKED: the units of queens n=30\nNOT CHECKED: queens n=30 in {file}" in said
 
 
+def test_a_number_of_classes_that_nothing_backs_is_named(folder):
+    add_line(folder / "b002562.txt", "30 8")
+    assert "NOT CHECKED: queens n=30 in b002562.txt" in passes(folder)
+
+
 def test_a_deleted_family_is_not_confirmed_though_every_count_was_adjusted(folder, unpublished_16):
     claim(folder, COUNT - stored.count(folder, SPLIT, 9))
     stored.drop(folder, SPLIT, 9)  # the whole of family 12
