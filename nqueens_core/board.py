@@ -273,9 +273,16 @@ class Board:
         return any(index(*square) in self._crowded[kind] for kind, index in _LINES.items())
 
     def to_text(self, form: str = "grid", piece: Piece = "queen") -> str:
-        """The board as grid, columns, matrix, fen or svg."""
+        """The board as grid, columns, matrix, fen, csplib or svg.
+
+        Columns, matrix and fen have no blocked squares, so they raise `ValueError` for an unfinished board with some.
+        """
         check_piece(piece)
-        drawing.check_form(form, self.n, instead="form='columns'")
+        drawing.check_form(form, self.n, instead="form='columns' or form='csplib'")
+        if form in ("columns", "matrix", "fen") and self.blocked and len(self.squares) != self.n:
+            raise InputError(f"{form} would lose this unfinished board's blocked squares; use grid or csplib")
+        if form == "csplib":
+            return drawing.csplib(self._position)
         if form == "columns":
             return " ".join(map(str, self.columns())) or "[]"
         if form == "svg":

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import TypeVar
 
 from nqueens_core.errors import InputError
-from nqueens_core.limits import LARGEST_BOARD, LARGEST_DRAWING, LARGEST_GRID
+from nqueens_core.limits import LARGEST_BOARD, LARGEST_DRAWING, LARGEST_GRID, MOST_SQUARES
 from nqueens_core.position import BLOCKED, EMPTY, LETTERS, Conflict, Position
 
 Cell = TypeVar("Cell")
@@ -16,6 +16,7 @@ FORMS = {
     "columns": LARGEST_BOARD,
     "matrix": LARGEST_GRID,
     "fen": LARGEST_BOARD,
+    "csplib": LARGEST_BOARD,
     "svg": LARGEST_DRAWING,
 }
 MOST_ATTACKS_DRAWN = 2_000  # more would hide the board
@@ -55,6 +56,15 @@ def fen(position: Position, piece: str) -> str:
         ranks[row] += f"{column - filled[row] or ''}{LETTERS[piece]}"
         filled[row] = column + 1
     return "/".join(f"{rank}{position.n - width or ''}" for rank, width in zip(ranks, filled, strict=True))
+
+
+def csplib(position: Position) -> str:
+    """A parameter file of CSPLib, whose pieces count from 0 and whose blocked squares count from 1."""
+    if len(position.squares) + len(position.blocked) > MOST_SQUARES:
+        raise InputError(f"more than {MOST_SQUARES:,} pieces and blocked squares is past the limit for csplib")
+    pieces = ",".join(f"[{row},{column}]" for row, column in position.squares)
+    blocks = ",".join(f"[{row + 1},{column + 1}]" for row, column in position.blocked)
+    return f"letting n = {position.n}\nletting init = [{pieces}]\nletting blocks = [{blocks}]"
 
 
 def svg(position: Position, piece: str, conflicts: Iterable[Conflict]) -> str:

@@ -2,7 +2,8 @@
 
 A text goes through six stages. Each refuses what it cannot account for, and a refusal costs only its own board.
 
-1. `json_text` takes out any JSON. `json_boards` and `json_squares` find its boards, which go on from stage 4.
+1. `json_text` takes out any JSON or Python dicts. `json_boards` and `json_squares` find their boards, by the rule in
+   `records`, and those go on from stage 4. So do the rows of a table of answers, once stage 3 has found its header.
 2. `lines` tells data from titles and comments, and takes off labels.
 3. `headers` obeys a table's header, `sections` cuts the text at titles and labels, and `two_lists` joins some parts.
 4. `cells` cuts a section's data into tables of cells.

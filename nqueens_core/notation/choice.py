@@ -44,7 +44,9 @@ def _most(rows: list[Row], test: Callable[[list[str]], object]) -> bool:
 def _stands_apart(row: Row, beside: Row) -> bool:
     """As does a size above a board, a count below it, or a list beside its drawing."""
     if len(row.cells) == 1 and row.cells[0].isdecimal():
-        return len(beside.cells) > 1 or (len(beside.cells[0]) > 3 and len(row.cells[0]) < 3)
+        first = beside.cells[0]
+        is_its_width = row.cells[0] == str(len(first)) != "1" and cells.number(first) is None  # the 3 above `#..`
+        return len(beside.cells) > 1 or is_its_width or (len(first) > 3 and len(row.cells[0]) < 3)
     could_be_in_a_matrix = row.cells.count("0") > 2 or "" in row.cells or cells.is_header(row, len(row.cells))
     return cells.is_whole_list(row.cells) and not could_be_in_a_matrix
 

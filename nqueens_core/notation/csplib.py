@@ -46,7 +46,8 @@ def read(text: str, hints: Hints, survey: Survey) -> Reading:
         raise Refusal(first, f"n is given as each of {sorted(sizes)}" if sizes else "give the size, as in 'n = 8'")
     n = sizes.pop()
     check_limit(first, n, LARGEST_BOARD, "rows")
-    check_limit(first, text.count("["), MOST_SQUARES, "squares")
+    lists = (statements[name] for name in ("init", "blocks", "diags") if name in statements)
+    check_limit(first, sum(listed.count("[") - 1 for listed in lists), MOST_SQUARES, "squares")
 
     def pairs(name: str, firsts: range, seconds: range) -> list[Square]:
         found = [(int(one), int(other)) for one, other in _PAIR.findall(statements.get(name, ""))]

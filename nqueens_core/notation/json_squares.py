@@ -1,44 +1,27 @@
 """Finds the squares among JSON values: objects with a row and a column, and the tables that stand for them."""
 
-from dataclasses import dataclass, field
-
 from nqueens_core.notation import Line, quoted
 from nqueens_core.notation.cells import number, split
+from nqueens_core.notation.finds import Find, refused
 from nqueens_core.notation.headers import fields_named
 from nqueens_core.notation.json_text import Members, Value, singles_of
+from nqueens_core.notation.keys import meaning_of
 from nqueens_core.notation.lines import stated_size
 from nqueens_core.notation.two_lists import lengths_differ
 
 
-@dataclass
-class Find:
-    """One board or several, as lines in a notation that is read from text. Each row has a line of its own."""
-
-    lines: list[Line]
-    label: str = ""
-    size: int | None = None
-    keys: list[str] = field(default_factory=list)  # under which it stands, from the outermost in
-    are_squares: bool = False
-    fault: str = ""  # why it is not to be read
-
-
-def refused(line: int, cause: str, label: str = "") -> list[Find]:
-    return [Find([Line(line, "")], label, fault=cause)]
-
-
-def _whole_number(text: str) -> int | None:
+def whole_number(text: str) -> int | None:
     """8 or 8.0"""
     return number(" ".join(split(text)))
 
 
-def size_key(members: Members) -> str | None:
-    return next((key for word in ("n", "size") for key in singles_of(members) if key.lower() == word), None)
-
-
-def size_in(members: Members) -> int | None:
-    key = size_key(members)
-    text = "" if key is None else str(members[key].content)
-    return stated_size(text) or _whole_number(text)  # "8x8" or 8
+def take_size(members: Members, is_header: bool = False) -> int | None:
+    """Takes out the member that gives the size, as 8 or "8x8". Any other value under such a key stays."""
+    for key, text in singles_of(members).items():
+        if meaning_of(key, is_header) == "size" and (size := stated_size(text) or whole_number(text)) is not None:
+            del members[key]
+            return size
+    return None
 
 
 def _holds_a_list(value: Value) -> bool:
@@ -58,7 +41,7 @@ def squares_among(values: list[Value]) -> list[bool]:
 
 
 def from_records(records: list[Value]) -> list[Find]:
-    """They are read as those of a table are, so a key such as `solution` parts them into boards."""
+    """They are read as those of a table are, so a key such as `solution` or `name` parts them into boards."""
     boards: dict[str, Find] = {}
     for record in records:
         singles = singles_of(record.members)
@@ -69,7 +52,7 @@ def from_records(records: list[Value]) -> list[Find]:
             return refused(record.line, fault)
         pair = fields.pair(record.line, texts)
         if pair.label not in boards:
-            boards[pair.label] = Find([], pair.label, size_in(record.members), are_squares=True)
+            boards[pair.label] = Find([], pair.label, take_size(dict(record.members)), are_squares=True)
         boards[pair.label].lines.append(Line(pair.number, pair.body))
     return list(boards.values())
 
@@ -101,7 +84,9 @@ def _take_columns(members: Members) -> list[Find]:
     row, column = columns[names[fields.rows[0]]], columns[names[fields.columns[0]]]
     if isinstance(row.content, list):  # the rows of a grid
         return []
-    names = [key for key in names if len(columns[key].parts) == len(row.parts)]
+    has_meaning = {names[place] for place in fields.known_places}
+    could_be_boards = {key for key in names if isinstance(columns[key].content, tuple) and key not in has_meaning}
+    names = [key for key in names if len(columns[key].parts) == len(row.parts) and key not in could_be_boards]
     table = [members.pop(key).parts for key in names]
     if len(row.parts) != len(column.parts):
         members.clear()
@@ -112,7 +97,16 @@ def _take_columns(members: Members) -> list[Find]:
 
 
 def _is_small_number(text: str) -> bool:
-    return len(text.partition(".")[0]) < 4 and _whole_number(text) is not None
+    return len(text.partition(".")[0]) < 4 and whole_number(text) is not None
+
+
+def _from_keyed_squares(squares: Members) -> list[Find]:
+    """Keys that only number the squares, or that are for a board, say that they are pieces."""
+    finds = from_records(list(squares.values()))
+    if others := [key for key in squares if not key.isdecimal() and meaning_of(key, is_header=False) != "board"]:
+        for find in finds:
+            find.keys, find.is_presumed = list(others), True
+    return finds
 
 
 def take_table(members: Members) -> list[Find]:
@@ -120,10 +114,17 @@ def take_table(members: Members) -> list[Find]:
     if "columns" in members and "data" in members and isinstance(members["data"].content, list):  # pandas' "split"
         members.pop("index", None)
         return under_header(members.pop("columns"), members.pop("data").parts)
+    if "schema" in members and "data" in members and any(squares_among(members["data"].parts)):  # pandas' "table"
+        return from_records(members.pop("data").parts)
     are_squares = squares_among(list(members.values()))
     if keys := [key for key, is_square in zip(members, are_squares, strict=True) if is_square]:
-        return from_records([members.pop(key) for key in keys])
+        return _from_keyed_squares({key: members.pop(key) for key in keys})
     numbered = {key: text for key, text in singles_of(members).items() if key.isdecimal()}
     if any(map(_is_small_number, numbered.values())):  # {"0": 1, "1": 3}, but not {"1": "2413", "2": "3142"}
         return _from_rows(["row", "column"], [[Value(members[key].line, key), members.pop(key)] for key in numbered])
     return _take_columns(members)
+
+
+def has_squares(value: Value) -> bool:
+    """Whether it is one square, or an object that holds a table of them."""
+    return squares_among([value])[0] or bool(take_table(dict(value.members)))

@@ -1,4 +1,4 @@
-"""Takes the JSON out of a text. `json` reads it, and each value is then given the line on which it starts."""
+"""Takes the JSON and the Python dicts out of a text, and gives each value the line on which it starts."""
 
 import json
 import re
@@ -7,15 +7,18 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from nqueens_core.limits import MOST_ENTRIES
-from nqueens_core.notation import Refusal, check_limit, if_cut_short, quoted
+from nqueens_core.notation import Refusal, check_limit, if_cut_short, python_text, quoted
 from nqueens_core.notation.cells import number
 
 STAND_IN = "[2,4,1,3]"  # takes the JSON's place, so that the text around it is read as around any other board
 DEEPEST = 50  # brackets within brackets
 _DECODER = json.JSONDecoder(object_pairs_hook=tuple)  # a dict would lose a value whose key is repeated
 _NEXT_VALUE = re.compile(r"[\s,]*+(?=[\[{])")
-# What stands before an object, or a list of them, on its line: a label such as `Ada: `, but no comment.
-_BEFORE_OBJECT = re.compile(r'(?m)^(?:[^\n\[{"#$%/]|#\d){0,200}+(?=(?:\[\s*){0,9}\{\s*")')
+_OPENING = r"(?:\[\s*){0,9}\{\s*"  # of an object, or of a list of them
+_PYTHON_KEY = r"(?:'|\d+\s*:(?!\s*-?\d{1,3}\b))"  # `'Ada':` or `1001: [`, but not the pair `0: 1`
+_OBJECT, _PYTHON_DICT = re.compile(rf'{_OPENING}(?:"|{_PYTHON_KEY})'), re.compile(_OPENING + _PYTHON_KEY)
+# What stands before an object on its line: a label such as `Ada: `, but no comment.
+_BEFORE_OBJECT = re.compile(rf'(?m)^(?:[^\n\[{{"#$%/]|#\d){{0,200}}+(?={_OBJECT.pattern})')
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[{]')
 
 
@@ -24,6 +27,8 @@ class Value(NamedTuple):
 
     line: int
     content: "str | tuple[str, ...] | list[Value] | Members"
+    is_quoted: bool = False  # a string, and so no bare number
+    is_table_row: bool = False  # its keys are a table's header
 
     @property
     def members(self) -> "Members":
@@ -85,7 +90,7 @@ def _located(decoded: object, lines: Iterator[int], line: int, depth: int = 0) -
         keys = sorted(members, key=lambda key: (len(key) if key.isdecimal() else 0, key))  # 9 before 10
         return Value(line, {key: members[key] for key in keys})
     if not isinstance(decoded, list):
-        return Value(line, str(decoded))
+        return Value(line, str(decoded), is_quoted=isinstance(decoded, str))
     if not _is_row(decoded):
         return Value(line, [_located(item, lines, line, depth + 1) for item in decoded])
     for cell in decoded:
@@ -94,8 +99,7 @@ def _located(decoded: object, lines: Iterator[int], line: int, depth: int = 0) -
     return Value(line, tuple(map(str, decoded)))
 
 
-def _decoded(text: str, start: int, line: int) -> tuple[Value, int]:
-    """The list or object that starts there, and where it ends."""
+def _from_json(text: str, start: int, line: int) -> tuple[Value, int]:
     try:
         decoded, end = _DECODER.raw_decode(text, start)
     except json.JSONDecodeError:
@@ -105,6 +109,24 @@ def _decoded(text: str, start: int, line: int) -> tuple[Value, int]:
     except ValueError:  # by default, Python reads no whole number of over 4,300 digits
         raise Refusal(line, "a number in the JSON that starts here has too many digits") from None
     return _located(decoded, _starting_lines(text[start:end], line), line), end
+
+
+def _from_python(text: str, start: int, line: int) -> tuple[Value, int]:
+    decoded, lines, end = python_text.decode(text, start, line)
+    return _located(decoded, iter(lines), line), end
+
+
+def _decoded(text: str, start: int, line: int) -> tuple[Value, int]:
+    """The list or object that starts there, and where it ends."""
+    if _PYTHON_DICT.match(text, start):
+        return _from_python(text, start, line)
+    try:
+        return _from_json(text, start, line)
+    except json.JSONDecodeError:
+        if _OBJECT.match(text, start):  # Python puts a first key such as O'Neil in double quotes
+            with suppress(Refusal):
+                return _from_python(text, start, line)
+        raise
 
 
 def _whole(text: str) -> list[Value]:
@@ -120,29 +142,20 @@ def _whole(text: str) -> list[Value]:
     return [] if text[end:].strip() else values
 
 
-def _respelled(text: str) -> str:
-    """Python prints a dict as JSON in another spelling. Every character keeps its place."""
-    if "{'" not in text or '"' in text:
-        return text
-    for python, spelling in ("'", '"'), ("(", "["), (")", "]"), ("None", "null"), ("True", "true"), ("False", "false"):
-        text = text.replace(python, spelling)
-    return text
-
-
-def _objects_taken_out(text: str, source: str) -> tuple[str, dict[int, list[Value]]]:
-    """Among other lines, only objects and lists of them are taken for JSON. `source` is the text, respelled."""
+def _objects_taken_out(text: str) -> tuple[str, dict[int, list[Value]]]:
+    """Among other lines, only objects and lists of them are taken for JSON."""
     kept, values = [], {}
     line, end = 1, 0
-    while before := _BEFORE_OBJECT.search(source, end):
+    while before := _BEFORE_OBJECT.search(text, end):
         start = before.end()
-        line += source.count("\n", end, start)
+        line += text.count("\n", end, start)
         kept.append(text[end:start])
         try:
-            value, end = _decoded(source, start, line)
+            value, end = _decoded(text, start, line)
         except json.JSONDecodeError as error:
             cause = f"not valid JSON at column {error.colno} ({error.msg.removesuffix(' at')})"
-            raise Refusal(error.lineno, cause + if_cut_short(source)) from None
-        line_breaks = source.count("\n", start, end)
+            raise Refusal(error.lineno, cause + if_cut_short(text)) from None
+        line_breaks = text.count("\n", start, end)
         kept.append(STAND_IN + "\n" * line_breaks)
         values[line] = [value]
         line += line_breaks
@@ -151,11 +164,10 @@ def _objects_taken_out(text: str, source: str) -> tuple[str, dict[int, list[Valu
 
 def taken_out(text: str) -> tuple[str, dict[int, list[Value]]]:
     """The text with a stand-in for its JSON, and the values for which each of those lines stands."""
-    source = _respelled(text)
-    if "{" in source or _NEXT_VALUE.match(source):
-        check_limit(1, max(map(source.count, ",[{")), MOST_ENTRIES, "cells")
-    values = _whole(source)
+    if "{" in text or _NEXT_VALUE.match(text):
+        check_limit(1, max(map(text.count, ",[{")), MOST_ENTRIES, "cells")
+    values = _whole(text)
     are_rows = len(values) > 1 and all(isinstance(value.content, tuple) for value in values)
     if values and not are_rows:  # rows in brackets are read as other rows are, since a blank line parts their boards
         return "\n" * (values[0].line - 1) + STAND_IN, {values[0].line: values}
-    return _objects_taken_out(text, source) if "{" in source else (text, {})
+    return _objects_taken_out(text) if "{" in text else (text, {})

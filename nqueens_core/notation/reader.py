@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, filterfalse, groupby, islice, tee, zip_longest
+from itertools import chain, groupby, islice, tee, zip_longest
 
 from nqueens_core import published
 from nqueens_core.errors import InputError
@@ -25,13 +25,13 @@ from nqueens_core.notation import (
     quoted,
 )
 from nqueens_core.notation.choice import SAMPLE, read_lines
-from nqueens_core.notation.headers import puts_in_doubt
+from nqueens_core.notation.finds import Find
+from nqueens_core.notation.headers import not_understood, puts_in_doubt
 from nqueens_core.notation.json_boards import finds_in
-from nqueens_core.notation.json_squares import Find
 from nqueens_core.notation.lines import WHOLE_BOARD, masked, stated_size
 from nqueens_core.notation.lists import is_digits, square_named
 from nqueens_core.notation.sections import TALLY, kind_of, sections_of
-from nqueens_core.notation.words import speaks_of_blocks
+from nqueens_core.notation.words import no_blocks, speaks_of_blocks
 
 _SQUARE = re.compile(r"\b[a-z]{1,3}\d+\b(?![.:=][\d\s]|:$)")  # b4, but not `v1.2` or the label `s1:`
 _LABELLED_DIGITS = re.compile(r"[:=]\s*\d{4,10}\W*$")  # `Bob: 2414`
@@ -56,7 +56,7 @@ def read_all(text: str, hints: Hints, survey: Survey) -> Iterator[Reading | Refu
     if csplib.SIGN.search(text):
         return iter([csplib.read(text, hints, survey)])
     text, json_values = json_text.taken_out(text)
-    entries = _Reader(sections_of(text, hints), hints, survey, json_values).read()
+    entries = _Reader(sections_of(text, hints, json_values), hints, survey, json_values).read()
     return _without_repeats(_with_brackets_explained(entries, if_cut_short(text)), survey)
 
 
@@ -112,10 +112,6 @@ def _no_board(title: Line) -> Refusal:
     return Refusal(title.number, f"{quoted(title.text)} has no board")
 
 
-def _no_blocks(label: str) -> str:
-    return f"{quoted(label.strip(' :='))}: only a grid or a CSPLib file carries blocked squares"
-
-
 class _Reader:
     def __init__(
         self, sections: list[Section], hints: Hints, survey: Survey, json_values: dict[int, list[json_text.Value]]
@@ -150,9 +146,8 @@ class _Reader:
         entries = self._read_data(section.data)
         first = next(entries, None)
         neighbors = [board for board in (self.board, first) if isinstance(board, Reading)]
-        is_table = labels and section.data[0].role == "record"  # whose header says that a label holds no board
         refused = set()
-        for title in section.titles if is_table else titles:
+        for title in self._titles_to_doubt(section, titles):
             if doubt := _doubt_of_title(title.text, neighbors, self.digits):
                 yield Refusal(title.number, f"{quoted(title.text)} {doubt}; {SKIP_ADVICE}")
                 refused.add(title)
@@ -168,9 +163,15 @@ class _Reader:
                 self.board = entry
                 self.survey.piece_symbols.update(entry.piece_symbols)
                 entry = self._wrong_size(entry) or self._fault(entry, section, titles) or entry
-            entry.label = entry.label or name
+            entry.label = f"{name} {entry.label}".strip() if labels else entry.label or name
             name = ""  # it is that of the first board only
             yield entry
+
+    def _titles_to_doubt(self, section: Section, titles: list[Line]) -> list[Line]:
+        """A table's header says that its labels hold no board, and that of a table of answers holds none itself."""
+        if not section.data or section.data[0].role != "record":
+            return titles
+        return section.titles[:-1] if section.data[0].number in self.json_values else section.titles
 
     def _read_data(self, data: list[Line]) -> Iterator[Reading | Refusal]:
         for is_json, run in groupby(data, lambda line: line.number in self.json_values):
@@ -182,7 +183,9 @@ class _Reader:
             if line.body.strip(" \t,;") != json_text.STAND_IN:
                 yield Refusal(line.number, "the JSON that starts here has other text beside it; leave only the JSON")
                 return
-        finds, note_lines = finds_in([value for line in stand_ins for value in self.json_values[line.number]])
+        finds, note_lines = finds_in(
+            [value for line in stand_ins for value in self.json_values[line.number]], self.hints.n
+        )
         self.survey.skipped_lines |= note_lines
         for find in finds:
             yield from _read_find(find, self.hints, self.survey, is_alone=len(finds) == 1)
@@ -219,44 +222,36 @@ class _Reader:
             return Refusal(board.line, f"this could be a count, or no board; {advice}")
         could_be_one_name = board.notation == "columns" or first.role == "record"
         if first.label and speaks_of_blocks(first.label, could_be_one_name):
-            return Refusal(board.line, _no_blocks(first.label))
+            return Refusal(board.line, no_blocks(first.label))
         if board.notation in ("pairs", "squares") and len(set(squares)) < len(squares):
             return Refusal(board.line, "a square is listed twice; if these are several boards, put a title above each")
         has_raw_data = any(line.role == "data" and line.has_content for line in section.data[:SAMPLE])
         for title in titles:
             if has_raw_data and not hints.notation and puts_in_doubt(title.text, first.body, board.notation):
-                advice = (
-                    f"write a table under row,column, or give {hints.option('notation', board.notation)} to skip it"
-                )
-                return Refusal(title.number, f"the header {quoted(title.text)} is not understood; {advice}")
+                return Refusal(title.number, not_understood(title.text, board.notation, hints))
         return None
 
 
 def _read_find(find: Find, hints: Hints, survey: Survey, is_alone: bool) -> Iterator[Reading | Refusal]:
-    """Reads lines that came from JSON. They are numbered afresh meanwhile, so that no gap in the file parts a board."""
-    start = find.lines[0].number
-    # The keys are checked as a label is, since they may speak of blocked squares or put the column first.
-    # With a label, a lone 0 or 1 among other boards is not taken for a 1x1 board.
-    keys = "".join(f"{key}: " for key in find.keys or ([] if is_alone else ["board"]))
-    keys = "".join(filterfalse(str.isdecimal, keys))
-    if speaks_of_blocks(keys, could_be_one_name=True):
-        find.fault = _no_blocks(keys)
-    elif find.size is not None and hints.n not in (None, find.size):
-        find.fault = f"n is given as both {find.size} and {hints.n}"
-    if find.fault:
-        yield Refusal(start, find.fault, label=find.label)
+    """Reads lines that came from a record. They are numbered afresh, so that no gap in the file parts a board."""
+    if fault := find.why_unreadable(hints):
+        yield find.refusal(find.lines[0].number, fault)
         return
-    hints = replace(hints, n=hints.n if find.size is None else find.size)
+    if find.size is not None:
+        hints = replace(hints, n=find.size)
     if find.are_squares:
         hints = replace(hints, notation="pairs")
+    label = "board:" if find.keys or not is_alone else ""  # with one, a lone 0 or 1 is not taken for a 1x1 board
     bodies = (line.body.replace("\n", " ") for line in find.lines)  # a cell may be any string
-    lines = [Line(place, body, label="" if place else keys) for place, body in enumerate(bodies)]
+    lines = [Line(place, body, label="" if place else label) for place, body in enumerate(bodies)]
     for entry in _Reader([Section([], lines)], hints, survey, {}).read():
         line = find.lines[min(entry.line, len(lines) - 1)].number
-        if isinstance(entry, Reading):
-            yield replace(entry, line=line, label=find.label)
+        if isinstance(entry, Refusal):
+            yield find.refusal(line, entry.cause.removesuffix(f"; {SKIP_ADVICE}"))
+        elif doubt := find.doubt_about(entry, hints, is_alone):
+            yield Refusal(line, doubt, label=find.label)
         else:
-            yield Refusal(line, entry.cause.removesuffix(f"; {SKIP_ADVICE}"), label=find.label)
+            yield replace(entry, line=line, label=find.label)
 
 
 def _show_one_board(first: Reading, second: Reading) -> bool:

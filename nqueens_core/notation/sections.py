@@ -6,13 +6,15 @@ from itertools import pairwise
 from nqueens_core.notation import Hints, Line, Section, any_of, two_lists
 from nqueens_core.notation.cells import has_row_shape
 from nqueens_core.notation.headers import with_records
+from nqueens_core.notation.json_text import Value
 from nqueens_core.notation.lines import sorted_lines, stated_size
 from nqueens_core.notation.words import words_of
 
 TALLY = any_of(r"\b(?:total|count|solutions|in all|nodes|steps|time|seconds|date|year)\b")  # `Nodes: 15720`
 _SUBJECT = any_of(  # what a label may say of the text after it. Any other label is a name or a number.
     TALLY.pattern,
-    r"\b(?:solution|answer|board|queen|row|column|result|output|note)s?\b",
+    r"\b(?:solution|answer|board|queen|result|output|note)s?\b",
+    r"^(?:row|column)s?$",  # but not Ann Row
     r"\b(?:fen|list|vector|array|matrix|grid|found|size|^n$)\b",
 )
 _ONE_PIECE = any_of(r"\W*[a-z]{1,3}\d+\W*", r"\W*(?:q\()?\d+\W+\d+\W*")  # b4 or (0, 1)
@@ -50,8 +52,9 @@ def _goes_on(above: Line, line: Line) -> bool:
     return are_alike and _is_part(above) and _is_part(line)
 
 
-def sections_of(text: str, hints: Hints) -> list[Section]:
-    lines = list(with_records(sorted_lines(text, hints)))
+def sections_of(text: str, hints: Hints, values: dict[int, list[Value]]) -> list[Section]:
+    """The rows of a table of answers are added to the `values` of its JSON."""
+    lines = list(with_records(sorted_lines(text, hints), values))
     kinds = _kinds_of_boards(lines)
     sections = [Section([], [])]
     for line in lines:

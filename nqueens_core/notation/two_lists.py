@@ -5,8 +5,9 @@ from itertools import groupby
 from nqueens_core.limits import MOST_ENTRIES
 from nqueens_core.notation import Line, Refusal, Section, check_limit, if_cut_short
 from nqueens_core.notation.cells import EMPTY_ROW, cells_without_brackets, is_rule, number
-from nqueens_core.notation.headers import Fields, axes_named
-from nqueens_core.notation.words import words_of
+from nqueens_core.notation.headers import Fields
+from nqueens_core.notation.keys import mentions_an_axis, names_axis
+from nqueens_core.notation.words import speaks_of_blocks, words_of
 
 LONGEST_NAME = 40  # characters
 
@@ -21,9 +22,9 @@ def _named(section: Section) -> list[Line]:
     first = next(data, None)
     if first is None or first.role == "record":
         return []
-    if axes_named(first.text[:LONGEST_NAME]):
+    if mentions_an_axis(first.text[:LONGEST_NAME]):
         return [first, *data]
-    heads = [title for title in section.titles[-1:] if axes_named(title.text) and not title.has_spare_digit]
+    heads = [title for title in section.titles[-1:] if mentions_an_axis(title.text) and not title.has_spare_digit]
     return [*heads, first, *data] if heads else []
 
 
@@ -31,10 +32,18 @@ def _is_entry(cell: str) -> bool:
     return cell in EMPTY_ROW or str(number(cell)) == cell  # 0100 is the row of a matrix
 
 
+def _as_one_cell(label: str) -> str:
+    """The name of a list of rows or columns without its number, which is no entry. Any other label names neither."""
+    last_part = label.rstrip(" :=*").rpartition(":")[2]  # the `row` of `Ada: row =`
+    if names_axis(last_part, "row", is_header=False) or names_axis(last_part, "column", is_header=False):
+        return "_".join(words_of(last_part))
+    return "other" if any(map(str.isalpha, label)) else ""
+
+
 def _as_pairs(lines: list[Line]) -> list[Line]:
     """A record for each square, if the lines hold a name, a list, a name and a list, and nothing else."""
-    text = " ".join(" ".join([*words_of(line.label), line.body]) for line in lines)  # a label's number is no entry
-    if axes_named(text) < 2 or if_cut_short(text):
+    text = " ".join(f"{_as_one_cell(line.label)} {line.body}" for line in lines)
+    if if_cut_short(text):
         return []
     cells = cells_without_brackets(text)
     check_limit(lines[0].number, len(cells), MOST_ENTRIES, "cells")
@@ -42,7 +51,7 @@ def _as_pairs(lines: list[Line]) -> list[Line]:
     if len(runs) != 4:
         return []
     fields = Fields([" ".join(runs[0]), " ".join(runs[2])])
-    if not fields.has_pairs or fields.has_blocks:
+    if not fields.has_pairs or fields.has_blocks or any(speaks_of_blocks(line.label, True) for line in lines):
         return []
     first, second = runs[1], runs[3]
     if len(first) != len(second):

@@ -2,7 +2,7 @@
 
 import re
 
-from nqueens_core.notation import any_of
+from nqueens_core.notation import any_of, quoted
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")  # each half of `queenRow` or `queen_row`
 _BLOCKED = any_of(  # no person is called so. The plurals are in lower case, unlike Jo Walls.
@@ -27,3 +27,7 @@ def speaks_of_blocks(text: str, could_be_one_name: bool = False) -> bool:
         if not is_name and any(map(_COULD_BE_SURNAME.search, words)):
             return True
     return bool(_BLOCKED.search(text))
+
+
+def no_blocks(label: str) -> str:
+    return f"{quoted(label.strip(' :='))}: only a grid or a CSPLib file carries blocked squares"

@@ -2,6 +2,7 @@ import pickle
 import random
 import subprocess
 import sys
+from collections import Counter
 from itertools import product
 from xml.etree import ElementTree
 
@@ -10,6 +11,7 @@ import oracle
 import pytest
 
 from nqueens_core import Board
+from nqueens_core.drawing import FORMS
 
 
 def random_boards(count):
@@ -72,6 +74,31 @@ def test_a_board_comes_back_from_each_of_its_forms():
     blocked = Board(3, [(1, 1)], blocked=[(0, 0), (0, 1), (0, 2)])
     assert str(blocked) == "# # #\n. Q .\n. . ."
     assert eval(repr(blocked)) == Board.parse(str(blocked)) == blocked
+
+
+def test_a_puzzle_comes_back_equal_from_each_form_or_is_not_written():
+    rng, written = random.Random(41), Counter()
+    sizes_and_squares = [(n, rng.choice([1, 2, n, 3 * n * n])) for n in rng.choices(range(1, 12), k=300)]
+    for n, tries in [*sizes_and_squares, (100_000, 5000)]:
+        squares = list(dict.fromkeys((rng.randrange(n), rng.randrange(n)) for _ in range(tries)))
+        given = rng.randrange(min(n, 2000))
+        puzzle = Board(n, squares[:given], blocked=squares[given:])
+        for form in FORMS.keys() - {"svg"}:
+            try:
+                text = puzzle.to_text(form, rng.choice(["queen", "rook"]))
+            except ValueError:
+                assert form != "csplib"
+                continue
+            written[form] += 1
+            assert Board.parse(text, partial=True) == puzzle, (form, text)
+    assert written["csplib"] > written["grid"] > written["fen"] > 50
+
+
+@pytest.mark.parametrize("form", ["fen", "matrix"])
+def test_a_form_with_no_blocked_squares_takes_only_a_finished_board(form):
+    with pytest.raises(ValueError, match="use grid or csplib"):
+        Board(2, [(0, 0)], blocked=[(0, 1)]).to_text(form)
+    assert Board(2, [(0, 0), (1, 1)], blocked=[(0, 1)]).to_text(form) == Board.from_columns([0, 1]).to_text(form)
 
 
 def test_a_board_is_immutable():

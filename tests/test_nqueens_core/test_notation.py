@@ -326,7 +326,7 @@ def test_an_error_names_the_line_and_the_cause(text, n, message):
     [
         "[{:cols [2 4 1 3], :cost 0} {:cols [3 1 4 2], :cost 0}]",
         *("[1 [2 4 1 3]]", "{queens: [1, 3, 0, 2]}", "{\nname: Ada\nanswer: [1, 3, 0, 2]\n}", "1 3 0 2]"),
-        *('{"queens": [1, 3, 0, 2],}', "letting n = 4\nletting init = [[0, 1, 2]]", "letting n = 4\nletting m = 5"),
+        *('{"queens": [1, 3, 0, 2],,}', "letting n = 4\nletting init = [[0, 1, 2]]", "letting n = 4\nletting m = 5"),
     ],
 )
 def test_a_text_that_closes_all_its_brackets_is_not_called_cut_short(text):

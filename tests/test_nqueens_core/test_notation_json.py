@@ -10,8 +10,8 @@ from nqueens_core.notation import Hints, Reading, Survey, reader
 
 FOUR, OTHER = Board.from_columns([1, 3, 0, 2]), Board.from_columns([2, 0, 3, 1])
 NAMES = ["Ada", "Jo Wall", "Zoë", "b4", "Bob 2013", 'O\'Neil, "Al" [2', "n = 9", "# 1 3 0 2 // x"]
-NOTES = {"count": 2, "ms": 0.25, "year": 2013, "seed": 1302, "valid": True, "error": None, "took": "9:03 (a1}"}
-NOTES |= {"note": "2 4 1 3", "solver": {"name": "x", "version": 3}, "tags": ["fast", "my own"], "warnings": []}
+NOTES = {"count": 2, "ms": 0.25, "year": 2013, "seed": 1302, "valid": True, "error": None, "took": "9:03 (late}"}
+NOTES |= {"course": "cs101", "solver": {"name": "x", "version": 3}, "tags": ["fast", "my own"], "warnings": []}
 
 
 def entries(text, **options):
@@ -26,7 +26,7 @@ def with_notes(rng, members):
 def written(rng, columns):
     n, squares = len(columns), rng.sample(list(enumerate(columns)), len(columns))
     row_key, column_key = rng.choice([("row", "col"), ("Row", "Column"), ("r", "c"), ("queen_row", "queenCol")])
-    square_notes = rng.choice([{}, {"id": 7}, {"note": "moved, twice"}])
+    square_notes = rng.choice([{}, {"turn": 7}, {"note": "moved, twice"}])
     grid = ["".join("·♛"[column == at] for at in range(n)) for column in columns]
     objects = [[(row_key, row), (column_key, column), *square_notes.items()] for row, column in squares]
     return rng.choice(
@@ -59,7 +59,7 @@ def test_boards_come_back_with_their_names_whatever_the_indent_the_order_and_the
         first = rng.sample(range(n), n)
         boards = [first[turn:] + first[:turn] for turn in range(len(names))]  # they differ, so none draws another
         records = [
-            with_notes(rng, {"name": name, rng.choice(["answer", "q"]): written(rng, columns)})
+            with_notes(rng, {"name": name, rng.choice(["answer", "Queens 2"]): written(rng, columns)})
             for name, columns in zip(names, boards, strict=True)
         ]
         text = rng.choice(
@@ -96,7 +96,7 @@ def test_a_frame_from_pandas_keeps_its_rows_and_columns_apart(text):
     ("value", "labels"),
     [
         ({"Ben": [2, 0, 3, 1], "Ada": [1, 3, 0, 2]}, ["Ada", "Ben"]),
-        ({"Ada": [1, 3, 0, 2], "Ben": "3 1 4 2", "Total": 1302}, ["Ada", "Ben"]),
+        ({"Ada": [1, 3, 0, 2], "Ben": "3 1 4 2", "Total": 2}, ["Ada", "Ben"]),
         ({"Ada": "2413", "Ben": 3142}, ["Ada", "Ben"]),
         ({"10": "3142", "9": "2413"}, ["9", "10"]),
         ([["Ada", [1, 3, 0, 2]], ["Ben", [2, 0, 3, 1]]], ["Ada", "Ben"]),
@@ -120,7 +120,7 @@ def test_two_boards_and_their_labels(value, labels):
 def test_json_may_stand_among_titles_labels_and_other_boards():
     text = 'Class 3\n#1 {"q": [1, 3, 0, 2]}\n#2 {\n"q": [2, 0, 3, 1]\n}  # late\n#3 1 3 0 2'
     assert Board.parse_all(text) == [FOUR, OTHER, FOUR]
-    assert [(entry.label, entry.line) for entry in entries(text)] == [("#1", 2), ("#2", 4), ("#3", 6)]
+    assert [(entry.label, entry.line) for entry in entries(text)] == [("#1 q", 2), ("#2 q", 4), ("#3", 6)]
 
 
 def test_a_poor_answer_costs_only_itself_and_is_named_with_its_line():

@@ -1,18 +1,24 @@
 """Reads boards from a file or from stdin."""
 
+import logging
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from jobs.commands import options as shared
+from jobs.phrases import name_numbers, plural
 from nqueens_core import Board, notation
 from nqueens_core.errors import InputError
 from nqueens_core.limits import LARGEST_FILE, Piece
 from nqueens_core.notation import reader
 
+log = logging.getLogger(__name__)
+
 STDIN = "-"
+MOST_LINES_NAMED = 10  # of those that were skipped; `check --json` has them all
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -53,7 +59,20 @@ def text_of(source: Path | str) -> Iterator[str]:
         raise InputError(f"{name}: {error}") from None
 
 
-def starting_board(options: Namespace) -> tuple[Board, Piece]:
+def name_skipped(lines: list[int]) -> None:
+    named = name_numbers(lines[:MOST_LINES_NAMED], between=", ")
+    more = f" and {len(lines) - MOST_LINES_NAMED:,} more" if len(lines) > MOST_LINES_NAMED else ""
+    log.warning("Skipped %s with a digit: %s%s.", plural(len(lines), "line"), named, more)
+
+
+class Start(NamedTuple):
+    board: Board
+    piece: Piece
+    notation: str  # in which it was read, if it was
+    skipped_lines: list[int]
+
+
+def starting_board(options: Namespace) -> Start:
     """For a command that takes a size N or `--board FILE`: the board to complete, and its piece."""
     n = options.n if options.size is None else options.size
     if options.n not in (None, n):
@@ -61,8 +80,9 @@ def starting_board(options: Namespace) -> tuple[Board, Piece]:
     if options.board is None:
         if n is None:
             raise InputError("give a size N, or --board FILE")
-        return Board(n), options.piece or "queen"
+        return Start(Board(n), options.piece or "queen", "", [])
     hints, survey = hints_of(options, n, partial=True), notation.Survey()
     with text_of(options.board) as text:
         reading = reader.read_one(text, hints, survey)
-        return Board.from_position(reading.position), options.piece or survey.piece
+        board = Board.from_position(reading.position)
+    return Start(board, options.piece or survey.piece, reading.notation, sorted(survey.skipped_lines))

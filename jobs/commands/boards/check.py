@@ -14,7 +14,7 @@ from typing import NamedTuple
 from jobs import arguments
 from jobs.commands import DONE, FAILED
 from jobs.commands.boards import board_input
-from jobs.phrases import name_numbers, plural
+from jobs.phrases import plural
 from nqueens_core import Board, notation
 from nqueens_core.errors import InputError
 from nqueens_core.limits import Piece
@@ -23,7 +23,6 @@ from nqueens_core.position import Conflict, Square
 
 log = logging.getLogger(__name__)
 
-MOST_LINES_NAMED = 10  # of those that were skipped; `--json` has them all
 # The verdicts are held until the end, so these bound the memory.
 MOST_BOARDS = 400_000  # enough for all the solutions of n=14
 MOST_PAIRS_NAMED = 100  # for one board
@@ -100,12 +99,6 @@ def _judge_text(text: str, options: Namespace) -> tuple[list[BoardVerdict], Piec
     return verdicts, options.piece or survey.piece, sorted(survey.skipped_lines)
 
 
-def _name_skipped(lines: list[int]) -> None:
-    named = name_numbers(lines[:MOST_LINES_NAMED], between=", ")
-    more = f" and {len(lines) - MOST_LINES_NAMED:,} more" if len(lines) > MOST_LINES_NAMED else ""
-    log.warning("Skipped %s with a digit: %s%s.", plural(len(lines), "line"), named, more)
-
-
 def _name(square: Square, n: int) -> str:
     """With its name in chess, where the board is narrow enough to have one letter a column."""
     return f"{ascii_lowercase[square[1]]}{n - square[0]} {square}" if n <= len(ascii_lowercase) else str(square)
@@ -149,7 +142,7 @@ def execute(options: Namespace) -> int:
         elif not unread:
             print("\n".join(_describe(verdicts[0], piece)))
         if skipped and not options.json:
-            _name_skipped(skipped)
+            board_input.name_skipped(skipped)
         if unread:
             raise InputError(f"line {unread[0].line}: {unread[0].error}")
     return DONE if solutions == len(verdicts) and not duplicates else FAILED

@@ -9,6 +9,7 @@ from itertools import islice
 from jobs import arguments
 from jobs.commands import DONE, FAILED, UNDECIDED
 from jobs.commands.boards import board_input
+from jobs.phrases import plural
 from jobs.workers.dispatch import dispatch
 from jobs.workers.local_pool import LocalPool, usable_cpus
 from jobs.workers.tasks import Task
@@ -17,7 +18,7 @@ from nqueens_core.counting.plan import Plan
 from nqueens_core.counting.registry import search_of
 from nqueens_core.drawing import FORMS, check_form
 from nqueens_core.errors import InputError
-from nqueens_core.limits import SYMMETRIES, Piece
+from nqueens_core.limits import SYMMETRIES
 from nqueens_core.solving.counting import add_up_here, count_with
 from nqueens_core.solving.start import Deadline, as_board
 
@@ -61,11 +62,21 @@ def _check_options(options: Namespace) -> None:
         raise InputError("--symmetry needs --count")
     if options.seed is not None and not options.random:
         raise InputError("--seed needs --random")
-    if options.all and options.format == "svg":
-        raise InputError("an SVG file holds one board; leave out --all")
+    if options.all and options.format in ("csplib", "svg"):
+        raise InputError(f"a file of the format {options.format} holds one board; leave out --all")
 
 
-def _name_conflicts(board: Board, piece: Piece) -> None:
+def _say_what_was_read(start: board_input.Start) -> None:
+    """A matrix in which 1 marks an obstacle is taken for pieces, and nothing else would show that."""
+    board, n = start.board, start.board.n
+    givens = plural(len(board.squares), f"given {start.piece}")
+    log.warning("Read a board of %dx%d with %s and %s.", n, n, givens, plural(len(board.blocked), "blocked square"))
+    if start.skipped_lines:
+        board_input.name_skipped(start.skipped_lines)
+
+
+def _name_conflicts(start: board_input.Start) -> None:
+    board, piece = start.board, start.piece
     conflicts = board.count_conflicts(piece)
     if not conflicts:
         return
@@ -74,6 +85,9 @@ def _name_conflicts(board: Board, piece: Piece) -> None:
         log.error("%s attacks %s", first, second)
     if conflicts > MOST_PAIRS_NAMED:
         log.error("and %s more", f"{conflicts - MOST_PAIRS_NAMED:,}")
+    if start.notation == "matrix":
+        log.error("If 1 marks an allowed square, give --empty-mark 1 --blocked-mark 0.")
+        log.error("If 1 marks a blocked square, give --blocked-mark 1.")
 
 
 def _add_up_on_every_core(plan: Plan, deadline: Deadline) -> int:
@@ -111,11 +125,14 @@ def _print_solutions(board: Board, options: Namespace) -> bool:
 
 def execute(options: Namespace) -> int:
     _check_options(options)
-    start, options.piece = board_input.starting_board(options)
-    board = as_board(start, options.piece, options.fundamental)
+    start = board_input.starting_board(options)
+    options.piece = start.piece
+    board = as_board(start.board, options.piece, options.fundamental)
     if not options.count:
         check_form(options.format, board.n)
-    _name_conflicts(board, options.piece)
+    if options.board is not None:
+        _say_what_was_read(start)
+    _name_conflicts(start)
     try:
         if options.count:
             symmetry = options.symmetry.replace("-", "_") if options.symmetry else None

@@ -21,8 +21,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def execute(options: Namespace) -> int:
     if options.to.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--to must name an .html file, not {options.to}")
-    board, piece = board_input.starting_board(options)
-    html = page(board, piece)
+    start = board_input.starting_board(options)
+    html = page(start.board, start.piece)
     try:
         options.to.write_text(html, encoding="utf-8")
     except OSError as error:

@@ -69,12 +69,24 @@ function notify(sentence) {
   $("notice").textContent = `${$("notice").textContent} ${sentence}`.trim();
 }
 
-// Keeps the notice in view, without scrolling away from the control that is in use.
+const SECONDS_AFLOAT = 8; // for which a notice may cover other things. It then goes back to its own place.
+let floatTimer = null; // while it may
+
+// Keeps a new notice in view, without scrolling away from the control that is in use.
 function placeNotice() {
   const { top, bottom } = $("messages").getBoundingClientRect();
   const isFocusHigh = document.activeElement.getBoundingClientRect().top < innerHeight / 2;
-  if (top >= 0 && bottom <= innerHeight) delete $("notice").dataset.edge;
+  if (floatTimer === null || (top >= 0 && bottom <= innerHeight)) delete $("notice").dataset.edge;
   else $("notice").dataset.edge = isFocusHigh ? "bottom" : "top";
+}
+
+function floatNotice() {
+  clearTimeout(floatTimer);
+  floatTimer = setTimeout(() => {
+    floatTimer = null;
+    placeNotice();
+  }, 1000 * SECONDS_AFLOAT);
+  placeNotice();
 }
 
 // Such as "2 given queens and 1 blocked square", or "" if there are none.
@@ -119,7 +131,7 @@ function action(work) {
     if (session.state !== state) reportLosses(before, session.state.shown, wasUndo ? "Redo" : "Undo");
     drawMenus();
     draw();
-    placeNotice();
+    floatNotice();
   };
 }
 
@@ -173,9 +185,20 @@ function loadPasted() {
 
 function copyText() {
   getSelection().selectAllChildren($("text"));
-  const copied = session.state.isSearching ? "Copied, without the search's pieces." : "Copied.";
+  const { board, isSearching } = session.state;
+  const copied = isSearching ? "Copied, without the search's pieces." : "Copied.";
   // navigator.clipboard is missing where the page is served over plain HTTP.
-  $("copied").textContent = document.execCommand("copy") ? copied : "Selected. Copy it with your keyboard.";
+  const outcome = document.execCommand("copy") ? copied : "Selected. Copy it with your keyboard.";
+  const showsNoRook = board.piece === "rook" && board.pieces.length === 0;
+  $("copied").textContent = showsNoRook ? `${outcome} It shows no rook, so give the commands --piece rook.` : outcome;
+}
+
+function backToPuzzle() {
+  const [before, wasLocked] = [session.state.board, session.isLocked];
+  session.backToPuzzle();
+  const putBack = inWords(missingFrom(before, START), START.piece);
+  if (putBack) notify(`Put back ${putBack}.`);
+  if (!wasLocked) notify("The givens are locked again.");
 }
 
 const BUTTONS = {
@@ -188,7 +211,7 @@ const BUTTONS = {
   end: () => session.edit(session.state.board),
   clear: () => session.edit({ ...session.state.board, pieces: session.lockedGivens.pieces }),
   unblock: () => session.edit({ ...session.state.board, blocked: session.lockedGivens.blocked }),
-  back: () => session.backToPuzzle(),
+  back: backToPuzzle,
   load: loadPasted,
   copy: copyText,
   print: () => print(),

@@ -63,6 +63,15 @@ function readSvg(text) {
   return { n: Number(title[1]), piece: title[3], pieces, blocked: squares(/<rect class="blocked" x="(\d+)" y="(\d+)"/g) };
 }
 
+// Only as `nqueens solve` writes it, with the pieces counted from 0 and the blocked squares from 1.
+const CSPLIB = /^letting n = (\d+)\s+letting init = (\[(?:\[\d+,\d+\],?)*\])\s+letting blocks = (\[(?:\[\d+,\d+\],?)*\])$/;
+
+function readCsplib(text) {
+  const [, n, init, blocks] = text.match(CSPLIB);
+  const squares = (list, base) => [...list.matchAll(/(\d+),(\d+)/g)].map(([, row, column]) => [row - base, column - base]);
+  return { n: Number(n), pieces: squares(init, 0), blocked: squares(blocks, 1) };
+}
+
 function isColumnList(text) {
   const inBrackets = text.match(/^\[(.*)\]$/s) ?? text.match(/^\((.*)\)$/s);
   // Before a closing bracket, a comma adds no entry, as in Python.
@@ -77,6 +86,7 @@ const NOTATIONS = [
   { name: "a list of columns", read: readColumns, fits: isColumnList },
   { name: "FEN", read: readFen, fits: (text) => /^[QR\d]+(\/[QR\d]+)+$/i.test(text) },
   { name: "a 0/1 matrix", read: readMatrix, fits: (text) => /^\[(\[([01],?)+\],?)+\]$/.test(text.replace(/\s/g, "")) },
+  { name: "a CSPLib file", read: readCsplib, fits: (text) => CSPLIB.test(text) },
   { name: "a drawing", read: readSvg, fits: (text) => text.startsWith("<svg") && text.endsWith("</svg>") },
 ];
 

@@ -76,6 +76,19 @@ def test_what_a_change_of_size_did_is_told_in_view(view, window):
         page.uncheck("#lock")
 
 
+def test_a_floating_notice_leaves_the_last_control_clear_and_goes_back_to_its_place(view):
+    page = view(THREE_QUEENS, window=(375, 667))
+    page.evaluate("() => { window.setTimeout = (work) => { window.timeIsUp = work; return 1; }; }")
+    page.select_option("#size", "5")
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    expect(page.locator("#notice")).to_have_attribute("data-edge", "bottom")
+    notice, menu = (page.locator(element).bounding_box() for element in ("#notice", "#base"))
+    assert menu["y"] + menu["height"] <= notice["y"]
+    page.evaluate("timeIsUp()")
+    expect(page.locator("#notice")).not_to_be_in_viewport()
+    says(page, "notice", "Not changed")
+
+
 def test_after_load_by_keyboard_the_focus_is_in_view(view):
     page = view(Board(4), window=(375, 667))
     page.fill("#pasted", "1 3 0 2")

@@ -169,3 +169,13 @@ def test_an_address_that_breaks_the_puzzle_is_no_solution(view):
     press(page, "back")
     page.reload()
     assert shown(page) == PUZZLE
+
+
+def test_back_to_the_puzzle_says_which_givens_it_puts_back_and_that_it_locks_them(view):
+    page = view(Board(8, [(1, 4), (4, 2)], blocked=[(0, 0)]))
+    page.uncheck("#lock")
+    press(page, "clear", "unblock", "back")
+    says(page, "notice", "Put back 2 given queens and 1 given blocked square. The givens are locked again.")
+    click_square(page, 7, 7)
+    press(page, "back")
+    assert page.inner_text("#notice") == "Removed 1 queen. Undo brings it back."

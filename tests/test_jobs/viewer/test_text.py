@@ -7,7 +7,7 @@ import pytest
 from nqueens_core import Board
 from nqueens_core.drawing import FORMS
 
-from .browser import THREE_QUEENS, paste, press, random_board, says, shown
+from .browser import THREE_QUEENS, click_square, paste, press, random_board, says, shown
 
 pytestmark = pytest.mark.slow
 
@@ -35,6 +35,15 @@ def test_copy_leaves_out_the_pieces_of_a_search_until_they_are_kept(view):
     assert copied(page) == THREE_QUEENS.toggle(0, 0)
 
 
+def test_copy_names_the_option_for_rooks_only_while_the_text_shows_none(view):
+    page = view(Board(4), "rook")
+    press(page, "copy")
+    says(page, "copied", "--piece rook")
+    click_square(page, 0, 0)
+    press(page, "copy")
+    assert page.inner_text("#copied") == "Copied."
+
+
 def read(page, text, base=None):
     """What the paste box makes of the text: a board and its piece, or a message."""
     found = page.evaluate(
@@ -54,10 +63,10 @@ def test_the_paste_box_reads_all_that_solve_prints(view):
     for n in (1, 2, 3, 4, 11, 32):
         board, piece = Board.from_columns(rng.sample(range(n), n)), rng.choice(["queen", "rook"])
         for form in FORMS:
-            named = "queen" if form in ("columns", "matrix") else piece
+            named = "queen" if form in ("columns", "matrix", "csplib") else piece
             assert read(page, board.to_text(form, piece) + "\r\n") == (board, named), form
         board = random_board(rng, n, n)
-        for form in ("grid", "svg"):
+        for form in ("grid", "csplib", "svg"):
             assert read(page, board.to_text(form)) == (board, "queen"), form
 
 
@@ -93,6 +102,7 @@ def test_the_paste_box_refuses_what_it_could_misread(view):
         "[[0,1],[1,3],[2,0],[3,2]]": "not a board",
         "Solution 1\n1 3 0 2": "not a board",
         "99999999999/Q": "do not fit",
+        "letting n = 2\nletting init = []\nletting blocks = [[0,1]]": "off the",
         "<svg></svg>": "drawing",
         str(list(range(33))): "from 1 to 32",
     }.items():

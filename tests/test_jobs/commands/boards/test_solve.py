@@ -1,4 +1,5 @@
 import doctest
+import re
 import subprocess
 
 import oracle
@@ -10,7 +11,7 @@ from nqueens_core import Board, random_solution
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("form", ["grid", "columns", "matrix", "fen"])
+@pytest.mark.parametrize("form", ["grid", "columns", "matrix", "fen", "csplib"])
 def test_what_solve_prints_check_accepts(form):
     board = nqueens("solve", 14, "--format", form).stdout
     assert nqueens("check", "-", input=board).stdout.startswith("A solution: 14 queens")
@@ -73,6 +74,21 @@ def test_given_pieces_that_attack_each_other_are_named(mode, exits, output):
     assert [line for line in ended.stderr.splitlines() if " attacks " in line] == ["(0, 0) attacks (3, 3)"]
 
 
+def test_solve_says_what_it_read_and_names_the_skipped_lines():
+    ended = nqueens("solve", "--board", "-", "--count", input="Sheet 7\nR..\n.#.\n..#")
+    assert ended.stdout == "1\n"
+    assert ended.stderr.splitlines()[:2] == [
+        "Read a board of 3x3 with 1 given rook and 2 blocked squares.",
+        "Skipped 1 line with a digit: 1.",
+    ]
+
+
+def test_the_options_that_are_named_for_a_matrix_read_it_as_allowed_or_as_blocked_squares():
+    count, matrix = ("solve", "--board", "-", "--count", "--piece", "rook"), "1,1,0\n0,1,1\n1,0,1"
+    allowed, blocked = re.findall(r"square, give (.*)\.", nqueens(*count, input=matrix).stderr)
+    assert [nqueens(*count, *options.split(), input=matrix).stdout for options in (allowed, blocked)] == ["2\n", "1\n"]
+
+
 def test_only_the_first_attacking_pairs_are_named():
     assert (
         "and 49,994,990 more"
@@ -102,6 +118,7 @@ def test_a_reader_that_stops_early_ends_solve_quietly():
         ("solve 1000001", "limit of 1,000,000"),
         ("solve 5000", "--format columns"),
         ("solve 8 --all --format svg", "one board"),
+        ("solve 8 --all --format csplib", "one board"),
         ("solve 8 --time-limit 0", "--time-limit must be a positive"),
         ("solve -1", "0 or more"),
         ("solve 8 --fundamental", "needs --all"),
