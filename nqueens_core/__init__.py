@@ -9,17 +9,17 @@ if TYPE_CHECKING:
     from nqueens_core.limits import Piece as Piece
     from nqueens_core.limits import Symmetry as Symmetry
     from nqueens_core.solving.counting import count_solutions as count_solutions
+    from nqueens_core.solving.deadline import OutOfTime as OutOfTime
     from nqueens_core.solving.finding import find_solution as find_solution
     from nqueens_core.solving.finding import random_solution as random_solution
     from nqueens_core.solving.listing import iter_solutions as iter_solutions
     from nqueens_core.solving.listing import solution_array as solution_array
     from nqueens_core.solving.squares import counts_by_square as counts_by_square
-    from nqueens_core.solving.start import OutOfTime as OutOfTime
 else:
     # The batch job and its workers import this package and need none of these, so they load on first use.
     _MODULE_OF = {
         "Board": "board",
-        "OutOfTime": "solving.start",
+        "OutOfTime": "solving.deadline",
         "Piece": "limits",
         "Symmetry": "limits",
         "boards_by_depth": "breadth_first",

@@ -13,7 +13,7 @@ from nqueens_core.limits import (
     checked_size,
     whole_number,
 )
-from nqueens_core.solving.start import Deadline
+from nqueens_core.solving.deadline import Deadline
 
 
 def boards_by_depth(

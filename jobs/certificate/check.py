@@ -196,7 +196,7 @@ def units_by_first_rows(split: str, n: int) -> int | None:
 # Adding up the units of one split.
 
 
-class Result(NamedTuple):
+class ResultLine(NamedTuple):
     """The fields of a line of the ledger that matter here, as text."""
 
     unit: str
@@ -207,7 +207,7 @@ class Result(NamedTuple):
     checksum: str
 
 
-class Split:
+class SplitRules:
     """One way to cut one count of one board into units. All of it comes from the split's name."""
 
     def __init__(self, kind: str, n: int) -> None:
@@ -226,7 +226,7 @@ class SlideSum:
 
     units_lacking: int  # that have no part yet
     agreed: int = 0  # the sum over the units that have only one part
-    rivals: list[list[Result]] = field(default_factory=list)  # the results of each unit whose parts differ
+    rivals: list[list[ResultLine]] = field(default_factory=list)  # the results of each unit whose parts differ
 
 
 class Backing(NamedTuple):
@@ -240,12 +240,12 @@ class Backing(NamedTuple):
 class SplitSum:
     """What one split's units add up to, and who says so."""
 
-    split: Split
+    split: SplitRules
     slide_sums: dict[int, SlideSum]  # by the family's w
     sums: Counter[int] = field(default_factory=Counter)  # by the place in a unit's list of counts
     backing: Counter[Backing] = field(default_factory=Counter)  # how many units have each
     families_at_zero: int = 0
-    overruled: list[Result] = field(default_factory=list)
+    overruled: list[ResultLine] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
     @property
@@ -269,13 +269,13 @@ class SplitSum:
         return sum(units for backing, units in self.backing.items() if len(backing.hosts - {""}) > 1)
 
 
-def add_up_split(split: Split, stored: list[str]) -> SplitSum:
+def add_up_split(split: SplitRules, stored: list[str]) -> SplitSum:
     """Adds up each unit once, and then makes the slide check in each family that has all its parts."""
     starts = [0, *split.family_ends.values()]
     slide_sums = {w: SlideSum(end - start) for start, (w, end) in zip(starts, split.family_ends.items())}
     total = SplitSum(split, slide_sums)
     for unit, texts in groupby(sorted(stored), lambda text: int(text.partition("\t")[0])):
-        results = [Result(*text.split("\t")) for text in dict.fromkeys(texts)]  # a copied line is one result
+        results = [ResultLine(*text.split("\t")) for text in dict.fromkeys(texts)]  # a copied line is one result
         add_unit(total, unit, results)
     for w, slide_sum in slide_sums.items():
         if slide_sum.units_lacking == 0:
@@ -283,7 +283,7 @@ def add_up_split(split: Split, stored: list[str]) -> SplitSum:
     return total
 
 
-def counts_that_stand(results: list[Result]) -> str | None:
+def counts_that_stand(results: list[ResultLine]) -> str | None:
     """Those that more searches give than any others, unless they are below zero. None means a dispute.
 
     A search that repeats itself adds nothing, since it may have a bug.
@@ -296,7 +296,7 @@ def counts_that_stand(results: list[Result]) -> str | None:
     return leaders[0] if len(leaders) == 1 and "-" not in leaders[0] else None
 
 
-def add_unit(total: SplitSum, unit: int, results: list[Result]) -> None:
+def add_unit(total: SplitSum, unit: int, results: list[ResultLine]) -> None:
     """Check 3: the unit exists and is not disputed. It is added once its split's own search has given a result."""
     split, counts = total.split, counts_that_stand(results)
     if counts is None:
@@ -316,7 +316,7 @@ def add_unit(total: SplitSum, unit: int, results: list[Result]) -> None:
     add_slide_part(total, unit, standing)
 
 
-def add_slide_part(total: SplitSum, unit: int, standing: list[Result]) -> None:
+def add_slide_part(total: SplitSum, unit: int, standing: list[ResultLine]) -> None:
     """Only a part that came with the counts that stand is taken. If those differ, the choice is left for later."""
     with_parts = [result for result in standing if result.slide]
     if not total.slide_sums or not with_parts:
@@ -329,7 +329,7 @@ def add_slide_part(total: SplitSum, unit: int, standing: list[Result]) -> None:
         slide_sum.rivals.append(with_parts)
 
 
-def likeliest_parts_first(results: list[Result]) -> list[str]:
+def likeliest_parts_first(results: list[ResultLine]) -> list[str]:
     """One unit's slide parts, by the most hosts and then by the most results."""
     hosts = defaultdict(list)
     for result in results:
@@ -358,13 +358,13 @@ def check_slide_sum(total: SplitSum, w: int) -> None:
 Sums = dict[tuple[str, int], list[SplitSum]]  # by piece and n
 
 
-class Ledger(NamedTuple):
+class LedgerContents(NamedTuple):
     results: dict[tuple[str, int], list[str]]  # by split and n. Each is one text, since objects would take gigabytes.
     digest: str  # of the lines of those results
     lines_left_out: int
 
 
-def read_ledger(folder: Path) -> Ledger:
+def read_ledger(folder: Path) -> LedgerContents:
     """A result is taken only if its checksum holds. Sound lines of other kinds are bookkeeping."""
     results, digest, left_out = defaultdict(list), sha256(), 0
     for path in sorted(folder.glob("ledger/[!.]*.txt")):
@@ -373,10 +373,10 @@ def read_ledger(folder: Path) -> Ledger:
             is_sound = sha256(body.encode()).hexdigest()[:16] == checksum
             if is_sound and (match := RESULT.fullmatch(line)):
                 digest.update(f"{line}\n".encode())
-                results[match["split"], int(match["n"])].append("\t".join(match.group(*Result._fields)))
+                results[match["split"], int(match["n"])].append("\t".join(match.group(*ResultLine._fields)))
             elif line.startswith("result\t") or (line and not is_sound):
                 left_out += 1
-    return Ledger(results, digest.hexdigest(), left_out)
+    return LedgerContents(results, digest.hexdigest(), left_out)
 
 
 def of_solutions(totals: list[SplitSum]) -> list[SplitSum]:
@@ -386,7 +386,7 @@ def of_solutions(totals: list[SplitSum]) -> list[SplitSum]:
 def add_up(folder: Path) -> tuple[Sums, str]:
     """The sums of each board that has units of solutions, the largest first, and the facts that the page must give."""
     ledger, boards = read_ledger(folder), defaultdict(list)
-    splits = [Split(kind, n) for kind, n in ledger.results]
+    splits = [SplitRules(kind, n) for kind, n in ledger.results]
     for split in sorted(splits, key=lambda split: (split.piece, -split.n, split.kind)):
         boards[split.piece, split.n].append(add_up_split(split, ledger.results[split.kind, split.n]))
     sums = {board: totals for board, totals in boards.items() if of_solutions(totals)}

@@ -12,11 +12,14 @@ from nqueens_core.board import Board
 from nqueens_core.compiled.compiler import Array
 from nqueens_core.errors import InputError
 from nqueens_core.limits import Piece
-from nqueens_core.solving.choice import is_listed_row_by_row, is_ruled_out
-from nqueens_core.solving.completion import Search, forecast
+from nqueens_core.position import Square
+from nqueens_core.solving.choice import is_listed_row_by_row
+from nqueens_core.solving.completion import Search
 from nqueens_core.solving.counting import check_whole_count
+from nqueens_core.solving.matching import match_rooks
+from nqueens_core.solving.puzzle import Puzzle
 from nqueens_core.solving.row_by_row import list_queens
-from nqueens_core.solving.start import Deadline, check_searchable, is_empty, open_lines
+from nqueens_core.solving.start import check_searchable, is_empty, open_lines, with_pieces
 
 CELLS_A_BATCH = 1 << 16  # enough to repay NumPy's cost for a call, and few enough for the cache
 BETWEEN_ROWS = {"grid": "\n", "columns": " ", "matrix": "],[", "fen": "/"}
@@ -27,15 +30,16 @@ def _column_type(n: int) -> np.dtype[Any]:
     return np.min_scalar_type(-2 * n - 1)
 
 
-def iter_batches(board: Board, piece: Piece, fundamental: bool, deadline: Deadline) -> Iterator[Array]:
+def iter_batches(puzzle: Puzzle, fundamental: bool) -> Iterator[Array]:
     """A batch every few milliseconds, empty if the search met no solution in that time."""
-    if is_ruled_out(board, piece, deadline):
+    board = puzzle.board
+    if puzzle.is_ruled_out:
         return iter(())
     check_searchable(board)
-    batches = _search(board, piece, deadline)
+    batches = _search(puzzle)
     if fundamental and board.n > 1:
         batches = map(_canonical_only, left_half(batches))
-    return _checked(batches, board, piece, fundamental)
+    return _checked(batches, board, puzzle.piece, fundamental)
 
 
 def left_half(batches: Iterator[Array]) -> Iterator[Array]:
@@ -47,11 +51,11 @@ def left_half(batches: Iterator[Array]) -> Iterator[Array]:
             return
 
 
-def _search(board: Board, piece: Piece, deadline: Deadline) -> Iterator[Array]:
-    most = 1 + CELLS_A_BATCH // max(1, board.n)
-    batches = list_queens(board, most) if is_listed_row_by_row(board, piece) else _completions(board, piece, most)
+def _search(puzzle: Puzzle) -> Iterator[Array]:
+    most = 1 + CELLS_A_BATCH // max(1, puzzle.board.n)
+    batches = list_queens(puzzle.board, most) if is_listed_row_by_row(puzzle) else _completions(puzzle, most)
     for batch in batches:
-        deadline.check()
+        puzzle.deadline.check()
         yield batch
 
 
@@ -63,12 +67,21 @@ def _checked(batches: Iterator[Array], board: Board, piece: Piece, fundamental: 
     check_whole_count(board, piece, fundamental, listed)
 
 
-def _completions(board: Board, piece: Piece, most: int) -> Iterator[Array]:
+def _completions(puzzle: Puzzle, most: int) -> Iterator[Array]:
+    """The search cannot see that the rows below have too few columns left. For rooks, a matching can."""
+    board = puzzle.board
+
+    def can_be_finished(rooks: list[Square]) -> bool:
+        return match_rooks(with_pieces(board, rooks), puzzle.deadline) is not None
+
     given = np.zeros(board.n, _column_type(board.n))
     given[[row for row, _ in board.squares]] = [column for _, column in board.squares]
-    search = Search(board, piece, *open_lines(board), in_order=True)
+    search, is_hunting = Search(board, puzzle.piece, *open_lines(board), in_order=True), False
     while not search.is_finished:
-        found = search.list_some(most)
+        found = search.list_some(most, briefly=is_hunting)
+        is_hunting = puzzle.piece == "rook" and bool(board.blocked) and len(found) == 0
+        if is_hunting:
+            search.leave_a_dead_end(can_be_finished)
         batch = np.tile(given, (len(found), 1))
         batch[:, search.rows] = found
         yield batch
@@ -85,17 +98,18 @@ def _canonical_only(batch: Array) -> Array:
     return batch[is_least]
 
 
-def gather(board: Board, piece: Piece, fundamental: bool, deadline: Deadline) -> Array:
+def gather(puzzle: Puzzle, fundamental: bool) -> Array:
     """All the solutions in one array, if memory can hold it."""
-    if is_ruled_out(board, piece, deadline):
+    board = puzzle.board
+    if puzzle.is_ruled_out:
         return np.empty((0, board.n), _column_type(board.n))
-    n, batches = board.n, iter_batches(board, piece, fundamental, deadline)
+    n, batches = board.n, iter_batches(puzzle, fundamental)
     memory = psutil.virtual_memory().total // 2  # joining the batches makes a second copy
     most = memory // max(1, n * _column_type(n).itemsize)
     refusal = InputError(
         f"memory limits an array to {most:,} solutions, and this board is forecast to have more; use iter_solutions"
     )
-    if _expected_solutions(board, piece) > most * (8 if fundamental else 1):
+    if _expected_solutions(puzzle) > most * (8 if fundamental else 1):
         raise refusal
 
     # The mirror images of the left half's solutions are the right half's, in reverse order.
@@ -108,15 +122,15 @@ def gather(board: Board, piece: Piece, fundamental: bool, deadline: Deadline) ->
             raise refusal
     if is_mirrored:
         kept += [n - 1 - batch[batch[:, 0] < n // 2][::-1] for batch in reversed(kept)]
-    check_whole_count(board, piece, fundamental, sum(map(len, kept)))
+    check_whole_count(board, puzzle.piece, fundamental, sum(map(len, kept)))
     return np.concatenate(kept)
 
 
-def _expected_solutions(board: Board, piece: Piece) -> float:
+def _expected_solutions(puzzle: Puzzle) -> float:
     """Only to refuse an array: its size always comes from the search."""
-    if piece == "queen" and is_empty(board):
-        return published.QUEENS.values.get(board.n, math.inf)
-    return forecast(board, piece).solutions
+    if puzzle.piece == "queen" and is_empty(puzzle.board):
+        return published.QUEENS.values.get(puzzle.board.n, math.inf)
+    return puzzle.forecast.solutions
 
 
 def iter_text(batches: Iterator[Array], board: Board, form: str, piece: Piece) -> Iterator[str]:

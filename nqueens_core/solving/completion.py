@@ -6,6 +6,8 @@ stack between them, so that its caller can keep time and hand out solutions as t
 """
 
 import math
+from bisect import bisect_left
+from collections.abc import Callable
 from itertools import count
 from typing import NamedTuple
 
@@ -14,12 +16,15 @@ import numpy as np
 from nqueens_core.board import Board
 from nqueens_core.compiled.compiler import Array, helper, kernel, self_test
 from nqueens_core.limits import Piece
-from nqueens_core.solving.start import Deadline, all_columns, open_lines
+from nqueens_core.position import Square
+from nqueens_core.solving.deadline import Deadline
+from nqueens_core.solving.start import all_columns, open_lines
 
 STEPS_A_BURST = 200_000  # placing a piece takes one for each open row
 SAMPLED_PATHS = 256  # a forecast only chooses a search or refuses one, so it need not be close
 ENDLESS = 1e30  # placements at one depth: no search gets through so many
 FINISHED = -1
+PAST_EVERY_RANK = 1 << 62
 LINE, ACROSS, RANK = range(3)  # the columns of the stack
 _ONLY_COUNT = np.empty((0, 0), np.int64)  # in place of an array for the solutions
 
@@ -158,7 +163,7 @@ def _advance(state: _State, steps: int, found: Array) -> int:
 
 @kernel
 def _sample(state: _State, draws: Array) -> tuple[float, float]:
-    """Knuth's estimate of the search's steps and solutions, from one random path for each row of `draws`.
+    """Knuth's estimates of the search's steps and solutions, added up over one random path for each row of `draws`.
 
     A piece on the path stands for as many as the product of the numbers of choices that led to it.
     """
@@ -183,7 +188,7 @@ def _sample(state: _State, draws: Array) -> tuple[float, float]:
         solutions += weight
         for placed in range(depth - 1, -1, -1):
             _set_piece(state, placed, False)
-    return steps / len(draws), solutions / len(draws)
+    return steps, solutions
 
 
 def _start(board: Board, piece: Piece, rows: list[int], columns: list[int], in_order: bool) -> _State:
@@ -254,10 +259,24 @@ class Search:
             total += self.count_some()
         return total
 
-    def list_some(self, most: int) -> Array:
-        """Search for one burst, or until it meets `most` solutions. Returns each as the columns of `rows`."""
+    def list_some(self, most: int, *, briefly: bool = False) -> Array:
+        """Search for one burst, or until it meets `most` solutions. Returns each as the columns of `rows`.
+
+        A brief burst is only long enough to fill the board twice.
+        """
         found = np.empty((most, len(self.rows)), np.int64)
-        return found[: _advance(self._state, STEPS_A_BURST, found)]
+        steps = min(STEPS_A_BURST, 1 + len(self.rows) ** 2) if briefly else STEPS_A_BURST
+        return found[: _advance(self._state, steps, found)]
+
+    def leave_a_dead_end(self, can_be_finished: Callable[[list[Square]], bool]) -> None:
+        """After a burst that met no solution, take back the first piece that leaves none, and all those after it."""
+        state, depth = self._state, max(0, self._state.depth[0])
+        lines = np.sort(state.stack[:depth, [LINE, ACROSS]])  # each piece's row, and then its column
+        pieces = [(row, column) for row, column in state.place[lines].tolist()]
+        if pieces and not can_be_finished(pieces):
+            first_wrong = bisect_left(range(depth - 1), True, key=lambda last: not can_be_finished(pieces[: last + 1]))
+            state.stack[first_wrong + 1 : depth, RANK] = PAST_EVERY_RANK  # so the search finds no other choice there
+            state.depth[0] = depth - 1
 
 
 def first_found(board: Board, deadline: Deadline, seed: int | None) -> list[int] | None:
@@ -290,9 +309,17 @@ def _prepare_forecast() -> bool:
     return _sample(_start(Board(6), "rook", *open_lines(Board(6)), False), np.ones((1, 6), np.int64))[1] == 720
 
 
-def forecast(board: Board, piece: Piece) -> Forecast:
+def forecast(board: Board, piece: Piece, deadline: Deadline) -> Forecast:
     """For a board with no conflict. It is right on average, and the same every time."""
     _prepare_forecast()
     rows, columns = open_lines(board)
+    state = _start(board, piece, rows, columns, False)
     draws = np.random.default_rng(0).integers(1 << 62, size=(SAMPLED_PATHS, len(rows)))
-    return Forecast(*_sample(_start(board, piece, rows, columns, False), draws))
+    paths_a_burst, steps, solutions = 1 + STEPS_A_BURST // (1 + len(rows) ** 2), 0.0, 0.0
+    for first in range(0, SAMPLED_PATHS, paths_a_burst):
+        deadline.check()
+        more_steps, more_solutions = _sample(state, draws[first : first + paths_a_burst])
+        steps, solutions = steps + more_steps, solutions + more_solutions
+        if steps == math.inf:
+            break
+    return Forecast(steps / SAMPLED_PATHS, solutions / SAMPLED_PATHS)

@@ -12,8 +12,10 @@ from nqueens_core.counting.plan import Plan
 from nqueens_core.counting.registry import search_of
 from nqueens_core.errors import InputError
 from nqueens_core.limits import LARGEST_PERMANENT, MOST_COUNTED, MOST_HOURS, SYMMETRIES, Piece, Symmetry, checked_size
-from nqueens_core.solving.choice import RookCount, faster_color_split, is_ruled_out, quickest_rook_count
-from nqueens_core.solving.start import Deadline, as_board, check_searchable, empty_rows, is_empty, open_lines
+from nqueens_core.solving.choice import RookCount, faster_color_split, quickest_rook_count
+from nqueens_core.solving.deadline import Deadline
+from nqueens_core.solving.puzzle import Puzzle
+from nqueens_core.solving.start import as_board, check_searchable, empty_rows, is_empty, open_lines
 
 PlanAdder = Callable[[Plan, Deadline], int]
 
@@ -56,13 +58,18 @@ def count_with(
     board = as_board(start, piece, fundamental)
     if symmetry is not None:
         return _count_symmetric(board, piece, symmetry, fundamental, lambda plan: add_up(plan, deadline))
-    if is_ruled_out(board, piece, deadline):
+    puzzle = Puzzle(board, piece, deadline)
+    if puzzle.is_ruled_out:
         return 0
     if piece == "rook":
-        solutions = rook_count_within_limits(board).count(deadline)
-        return rook_classes(board.n, solutions) if fundamental else solutions
+        solutions = rook_count_within_limits(puzzle).count(deadline)
+        check_whole_count(board, piece, False, solutions)
+        if fundamental:
+            solutions = rook_classes(board.n, solutions)
+            check_whole_count(board, piece, True, solutions)
+        return solutions
     if not is_empty(board):
-        return _count_queens_to_complete(add_up, board, deadline)
+        return _count_queens_to_complete(add_up, puzzle)
 
     def count(name: str, known: published.Published) -> int:
         plan = Job.choose(piece, board.n).plans[name]
@@ -75,25 +82,27 @@ def count_with(
     return queen_classes(board.n, solutions, *turned)
 
 
-def rook_count_within_limits(board: Board) -> RookCount:
+def rook_count_within_limits(puzzle: Puzzle) -> RookCount:
     """For a board that has a solution."""
-    checked_size(empty_rows(board), MOST_COUNTED["rook"], "counting rooks")
-    way = quickest_rook_count(board)
+    checked_size(empty_rows(puzzle.board), MOST_COUNTED["rook"], "counting rooks")
+    way = quickest_rook_count(puzzle)
     if way.seconds > MOST_HOURS * 3600:
         raise InputError(
             f"counting these rooks is forecast to pass the limit of {MOST_HOURS} h, or of memory. Past "
-            f"{LARGEST_PERMANENT} empty rows, the blocked squares must be few or in a narrow band, or the allowed ones"
+            f"{LARGEST_PERMANENT} empty rows, the blocked or the allowed squares must be few, in a narrow band, "
+            "or in a few kinds of row or column"
         )
     return way
 
 
-def _count_queens_to_complete(add_up: PlanAdder, board: Board, deadline: Deadline) -> int:
+def _count_queens_to_complete(add_up: PlanAdder, puzzle: Puzzle) -> int:
+    board, deadline = puzzle.board, puzzle.deadline
     check_searchable(board)
     from nqueens_core.solving.completion import Search
 
     search = Search(board, "queen", *open_lines(board))
     total = search.count_some()  # one burst settles most puzzles, which then need no forecast
-    if not search.is_finished and (plan := faster_color_split(board, deadline)):
+    if not search.is_finished and (plan := faster_color_split(puzzle, deadline.seconds)):
         return add_up(plan, deadline)
     return total + search.count_the_rest(deadline)
 

@@ -7,8 +7,10 @@ from nqueens_core.errors import Failure
 from nqueens_core.limits import Piece, whole_number
 from nqueens_core.solving.choice import any_completion
 from nqueens_core.solving.construction import constructed_queens
+from nqueens_core.solving.deadline import Deadline
+from nqueens_core.solving.fair_draws import shuffled_until_it_fits, stirred
+from nqueens_core.solving.puzzle import Puzzle
 from nqueens_core.solving.start import (
-    Deadline,
     all_columns,
     as_board,
     empty_rows,
@@ -27,7 +29,7 @@ def find_solution(start: int | Board, piece: Piece = "queen", *, time_limit: flo
     Past 10,000 empty rows, queens can be completed but never ruled out, and a failed try raises `ValueError`.
     """
     board, deadline = as_board(start, piece), Deadline(time_limit)
-    if board.count_conflicts(piece):
+    if Puzzle(board, piece, deadline).is_plainly_unsolvable:
         return None
     if piece == "rook" and not board.blocked:
         return board.filled_with(all_columns(board, zip(*open_lines(board), strict=True)))
@@ -41,23 +43,25 @@ def random_solution(
 ) -> Board | None:
     """As `find_solution`, but drawn at random. The same `seed` gives the same solution.
 
-    Every solution is equally likely if at most 10 rows are empty, and for rooks if no square is blocked.
-    Otherwise it is the first that a shuffled algorithm meets, which favors some solutions over others.
+    Every solution is exactly as likely as any other if at most 10 rows are empty, and for rooks whose blocked squares
+    are so few that shuffling finds a solution. Other rooks are stirred, which is nearly fair. Other queens are the
+    first solution that a shuffled algorithm meets, which favors some over others.
     """
     board, deadline = as_board(start, piece), Deadline(time_limit)
     random = Random(None if seed is None else whole_number(seed, "seed"))
-    if board.count_conflicts(piece):
+    if Puzzle(board, piece, deadline).is_plainly_unsolvable:
         return None
-    if piece == "rook" and not board.blocked:
-        rows, columns = open_lines(board)
-        random.shuffle(columns)
-        deadline.check()
-        found: list[int] | None = all_columns(board, zip(rows, columns, strict=True))
-    elif empty_rows(board) <= MOST_ROWS_DRAWN_UNIFORMLY:
-        found = _drawn_from_all(board, piece, deadline, random)
-    else:
-        found = any_completion(board, piece, deadline, seed=random.getrandbits(64))
-    return _checked(board, piece, deadline, found)
+    return _checked(board, piece, deadline, _drawn(board, piece, deadline, random))
+
+
+def _drawn(board: Board, piece: Piece, deadline: Deadline, random: Random) -> list[int] | None:
+    """By the first way that serves. The exact ones come first."""
+    if piece == "rook" and (columns := shuffled_until_it_fits(board, deadline, random)) is not None:
+        return columns
+    if empty_rows(board) <= MOST_ROWS_DRAWN_UNIFORMLY:
+        return _drawn_from_all(board, piece, deadline, random)
+    columns = any_completion(board, piece, deadline, seed=random.getrandbits(64))
+    return stirred(board, columns, deadline, random) if piece == "rook" and columns else columns
 
 
 def _checked(board: Board, piece: Piece, deadline: Deadline, columns: list[int] | None) -> Board | None:

@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 
 from nqueens_core.board import Board
 from nqueens_core.limits import Piece
-from nqueens_core.solving.start import Deadline, as_board
+from nqueens_core.solving.deadline import Deadline
+from nqueens_core.solving.puzzle import Puzzle
+from nqueens_core.solving.start import as_board
 
 if TYPE_CHECKING:
     from nqueens_core.compiled.compiler import Array
@@ -21,7 +23,7 @@ def iter_solutions(
     from nqueens_core.solving.batches import iter_batches
 
     board, deadline = as_board(start, piece, fundamental), Deadline(time_limit)
-    batches = iter_batches(board, piece, fundamental, deadline)
+    batches = iter_batches(Puzzle(board, piece, deadline), fundamental)
 
     def boards() -> Iterator[Board]:
         for batch in batches:
@@ -41,4 +43,4 @@ def solution_array(
     """
     from nqueens_core.solving.batches import gather
 
-    return gather(as_board(start, piece, fundamental), piece, fundamental, Deadline(time_limit))
+    return gather(Puzzle(as_board(start, piece, fundamental), piece, Deadline(time_limit)), fundamental)

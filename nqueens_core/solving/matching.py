@@ -5,25 +5,25 @@ turn, along the shortest chain that ends at a free column. Where no chain does, 
 theorem, and the method is Kuhn's. The first pass and each chain cost about a step for each row and each blocked square.
 """
 
-from collections import deque
+from collections import defaultdict, deque
 from random import Random
 
 from nqueens_core.board import Board
-from nqueens_core.solving.start import Deadline, all_columns, blocked_by_row, open_lines
+from nqueens_core.solving.deadline import Deadline
+from nqueens_core.solving.start import all_columns, blocked_by_row, open_lines
 
 
 def match_rooks(board: Board, deadline: Deadline, seed: int | None = None) -> list[int] | None:
     """The columns of a solution, for a board with no conflict, or None if it has none. A seed shuffles the choice."""
     rows, columns = open_lines(board)
     free = columns[::-1]  # taken from the end, which is quick
-    if seed is not None:
-        Random(seed).shuffle(free)
+    random = None if seed is None else Random(seed)
     blocked = blocked_by_row(board, deadline)
     row_in: dict[int, int] = {}  # of each column that is taken
     left_out = []
     for row in sorted(blocked, key=lambda row: -len(blocked[row])):  # those with the least choice go first
         deadline.check()
-        place = next((i for i in reversed(range(len(free))) if free[i] not in blocked[row]), None)
+        place = _place_of_an_allowed_column(free, blocked[row], random)
         if place is None:
             left_out.append(row)
         else:
@@ -33,8 +33,24 @@ def match_rooks(board: Board, deadline: Deadline, seed: int | None = None) -> li
         return None
     # A row with no blocked square can take any column, so it needs no search.
     unblocked = [row for row in rows if row not in blocked]
+    if random:
+        random.shuffle(unblocked)
     row_in.update(zip((column for column in reversed(free) if column in still_free), unblocked, strict=True))
     return all_columns(board, zip(row_in.values(), row_in, strict=True))
+
+
+def _place_of_an_allowed_column(free: list[int], barred: set[int], random: Random | None) -> int | None:
+    """The last in the list. With `random`, the list is shuffled as far as it is read, so each has the same chance.
+
+    Every solution of a staircase then has the same chance too, which stirring would be slow to bring about.
+    """
+    for place in reversed(range(len(free))):
+        if random:
+            other = random.randrange(place + 1)
+            free[place], free[other] = free[other], free[place]
+        if free[place] not in barred:
+            return place
+    return None
 
 
 def _make_room(
@@ -59,3 +75,25 @@ def _make_room(
         wanted_by.update(dict.fromkeys(reached, held))
         waiting.extend(reached)
     return False
+
+
+def useful_squares(board: Board, solution: list[int], deadline: Deadline) -> dict[int, set[int]]:
+    """For each empty row, the columns that some solution uses, given one solution (Dulmage and Mendelsohn, 1958).
+
+    A rook can take another's column only if a chain of such moves leads from that rook back to the first one's column.
+    """
+    (rows, columns), blocked = open_lines(board), blocked_by_row(board, deadline)
+    bit_of = {column: 1 << place for place, column in enumerate(columns)}
+    every_column = sum(bit_of.values())
+    # By each rook's column, a bit mask of the columns that its chains reach. Warshall's algorithm extends them.
+    reach = {solution[row]: every_column - sum(map(bit_of.__getitem__, blocked.get(row, ()))) for row in rows}
+    for middle, bit in bit_of.items():
+        deadline.check()
+        onward = reach[middle]
+        for column in columns:
+            if reach[column] & bit:
+                reach[column] |= onward
+    loops = defaultdict(set)  # the columns that lead to each other are those that reach the same ones
+    for column in columns:
+        loops[reach[column]].add(column)
+    return {row: loops[reach[solution[row]]].difference(blocked.get(row, ())) for row in rows}

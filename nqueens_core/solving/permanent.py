@@ -13,7 +13,7 @@ import numpy as np
 
 from nqueens_core.compiled.compiler import Array, helper, kernel, self_test
 from nqueens_core.compiled.lanes import bit_count, lowest_bit
-from nqueens_core.solving.start import Deadline
+from nqueens_core.solving.deadline import Deadline
 
 LOW_COLUMNS = 10  # A set of columns has a low part among these, which tables cover, and a high part among the rest.
 HIGH_PARTS_A_BURST = 1 << 12  # some milliseconds, after which an interrupt or a time limit is seen

@@ -13,7 +13,7 @@ import numpy as np
 from nqueens_core.board import Board
 from nqueens_core.compiled.compiler import Array, inlined, kernel, self_test
 from nqueens_core.position import Square
-from nqueens_core.solving.start import Deadline
+from nqueens_core.solving.deadline import Deadline
 
 STEPS_A_BURST = 1_000_000  # some milliseconds, after which an interrupt or a time limit is seen
 MOST_STEPS_A_ROW, SPARE_STEPS = 200, 5_000_000  # A board that needs more is too crowded for repair.

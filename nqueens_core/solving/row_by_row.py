@@ -10,7 +10,8 @@ import numpy as np
 from nqueens_core.board import Board
 from nqueens_core.compiled.compiler import Array, kernel, self_test, unsigned
 from nqueens_core.compiled.lanes import lowest_bit
-from nqueens_core.solving.start import Deadline
+from nqueens_core.counting.color_split.board_plan import allowed_columns
+from nqueens_core.solving.deadline import Deadline
 
 DESCENTS_A_BURST = 1_000_000  # some milliseconds, after which an interrupt or a time limit is seen
 ROWS_FILLED_IN_PYTHON = 3  # so that each call of the kernel is short, and an interrupt or a time limit is soon seen
@@ -45,20 +46,8 @@ def _list_some(allowed: Array, stack: Array, height: int, path: Array, found: Ar
     return height, count
 
 
-def _allowed_columns(board: Board) -> Array:
-    """A bit mask for each row, and an empty one for the row below the board."""
-    allowed = [(1 << board.n) - 1] * board.n + [0]
-    for row, column in board.blocked:
-        allowed[row] &= ~(1 << column)
-    for row, column in board.squares:
-        for other in range(board.n):
-            queen, distance = 1 << column, abs(other - row)
-            allowed[other] &= ~(queen | queen << distance | queen >> distance) if distance else queen
-    return np.array(allowed, np.int64)
-
-
 def _batches(board: Board, most: int) -> Iterator[Array]:
-    n, allowed = board.n, _allowed_columns(board)
+    n, allowed = board.n, np.array([*allowed_columns(board), 0], np.int64)  # the row below the board has none
     stack, height, path = np.zeros((n + 1, 5), np.int64), 1, np.zeros(n, np.int8)
     stack[0, 1] = allowed[0]
     while height:

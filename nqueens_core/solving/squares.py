@@ -18,13 +18,13 @@ from nqueens_core.solving.choice import (
     SECONDS_WORTH_A_FORECAST,
     faster_color_split,
     is_listed_row_by_row,
-    is_ruled_out,
     quickest_rook_count,
     seconds_row_by_row,
-    seconds_to_search,
 )
 from nqueens_core.solving.counting import add_up_here, check_whole_count, count_with
-from nqueens_core.solving.start import Deadline, as_board, blocked_by_row, is_empty, open_lines, transposed, with_pieces
+from nqueens_core.solving.deadline import Deadline
+from nqueens_core.solving.puzzle import Puzzle
+from nqueens_core.solving.start import as_board, blocked_by_row, is_empty, open_lines, transposed, with_pieces
 
 Array = NDArray[Any]
 
@@ -47,42 +47,40 @@ def counts_by_square(start: int | Board, piece: Piece = "queen", *, time_limit: 
     """
     board, deadline = as_board(start, piece), Deadline(time_limit)
     checked_size(board.n, LARGEST_BY_SQUARE, "counting by square")
-    if board.n == 0 or is_ruled_out(board, piece, deadline):
+    puzzle = Puzzle(board, piece, deadline)
+    if board.n == 0 or puzzle.is_ruled_out:
         return np.zeros((board.n, board.n), np.int64)
-    if _is_quicker_to_list(board, piece):
-        counts = _tally_solutions(board, piece, deadline)
-    else:
-        counts = _count_each_square(board, piece, deadline)
+    counts = _tally_solutions(puzzle) if _is_quicker_to_list(puzzle) else _count_each_square(board, piece, deadline)
     _check(counts, board, piece)
     return counts
 
 
-def _is_quicker_to_list(board: Board, piece: Piece) -> bool:
+def _is_quicker_to_list(puzzle: Puzzle) -> bool:
     """Whether listing beats counting once for each square. Raises `InputError` if both are past the limit."""
-    counting = math.inf
-    if piece == "rook":
+    board, counting = puzzle.board, math.inf
+    if puzzle.piece == "rook":
         if not board.blocked:
             return False
-        each = quickest_rook_count(board).seconds + SECONDS_TO_PREPARE * (board.n + len(board.blocked))
+        each = quickest_rook_count(puzzle).seconds + SECONDS_TO_PREPARE * (board.n + len(board.blocked))
         counting = math.prod(map(len, _alike_lines(board))) * each
     elif is_empty(board):
         return checked_size(board.n, MOST_QUEENS_BY_SQUARE, "counting queens by square") <= LARGEST_LISTED
-    elif plan := faster_color_split(board, Deadline(None)):
+    elif plan := faster_color_split(puzzle):
         # One more queen leaves a quarter of the color split's work.
         counting = len(_alike_for_queens(board)) * (plan.total_work / 4 + SECONDS_TO_LOAD_THE_JOIN)
-    listing = seconds_to_search(board, piece) if counting > SECONDS_WORTH_A_FORECAST else math.inf
-    if is_listed_row_by_row(board, piece):
+    listing = puzzle.seconds_to_search if counting > SECONDS_WORTH_A_FORECAST else math.inf
+    if is_listed_row_by_row(puzzle):
         listing = seconds_row_by_row(board.n)
     if min(listing, counting) > MOST_HOURS * 3600:
         raise InputError(f"this board is forecast to pass the limit of {MOST_HOURS} h for counting by square")
     return listing <= counting
 
 
-def _tally_solutions(board: Board, piece: Piece, deadline: Deadline) -> Array:
+def _tally_solutions(puzzle: Puzzle) -> Array:
     """Lists the solutions and keeps none. On an empty board, those of the left half stand for their mirror images."""
     from nqueens_core.solving.batches import iter_batches, left_half
 
-    n, batches = board.n, iter_batches(board, piece, False, deadline)
+    board, n, batches = puzzle.board, puzzle.board.n, iter_batches(puzzle, fundamental=False)
 
     def tally(batch: Array) -> Array:
         return np.bincount((batch + n * np.arange(n)).ravel(), minlength=n * n).reshape(n, n)

@@ -1,9 +1,8 @@
-"""What a search starts from: a board, and a time limit."""
+"""Questions about the board that a search starts from."""
 
-import math
-import time
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from itertools import chain, groupby
 from operator import itemgetter
 
@@ -11,6 +10,7 @@ from nqueens_core.board import Board
 from nqueens_core.errors import InputError
 from nqueens_core.limits import LARGEST_SEARCH, Piece, check_piece
 from nqueens_core.position import Position, Square
+from nqueens_core.solving.deadline import Deadline
 
 
 def as_board(start: int | Board, piece: Piece, fundamental: bool = False) -> Board:
@@ -36,7 +36,7 @@ def open_lines(board: Board) -> tuple[list[int], list[int]]:
     return [i for i in range(board.n) if i not in rows], [i for i in range(board.n) if i not in columns]
 
 
-def blocked_by_row(board: Board, deadline: "Deadline | None" = None) -> dict[int, set[int]]:
+def blocked_by_row(board: Board, deadline: Deadline | None = None) -> dict[int, set[int]]:
     """The columns of each row's blocked squares, but for those on a piece's row or column. No set is empty."""
     full_rows, full_columns = {row for row, _ in board.squares}, {column for _, column in board.squares}
     blocked = {}
@@ -46,6 +46,25 @@ def blocked_by_row(board: Board, deadline: "Deadline | None" = None) -> dict[int
         if row not in full_rows and (columns := {column for _, column in squares if column not in full_columns}):
             blocked[row] = columns
     return blocked
+
+
+def has_a_blocked_line(board: Board) -> bool:
+    """Whether a whole row or column is blocked. On most boards it looks at only a few rows."""
+    n, blocked = board.n, board.blocked
+
+    def blocked_in(row: int) -> tuple[Square, ...]:
+        return blocked[bisect_left(blocked, (row, 0)) : bisect_left(blocked, (row + 1, 0))]
+
+    if not blocked:
+        return False
+    if any(len(blocked_in(row)) == n for row, _ in blocked[::n]):  # the n squares of a row stand together
+        return True
+    columns: Container[int] = range(n)  # those that are blocked in every row so far
+    for row in range(n):
+        columns = {column for _, column in blocked_in(row) if column in columns}
+        if not columns:
+            return False
+    return True
 
 
 def transposed(columns_by_row: dict[int, set[int]]) -> dict[int, set[int]]:
@@ -77,18 +96,3 @@ def fits(columns: list[int], board: Board) -> bool:
 def with_pieces(board: Board, squares: Iterable[Square]) -> Board:
     """`squares` must be on the board, and be pairs of Python's own integers."""
     return Board.from_position(Position(board.n, [*board.squares, *squares], board.blocked))
-
-
-class OutOfTime(TimeoutError):
-    """The search passed its time limit, so whether there is a solution is undecided."""
-
-
-class Deadline:
-    def __init__(self, seconds: float | None) -> None:
-        if seconds is not None and not (isinstance(seconds, int | float) and seconds > 0):
-            raise InputError(f"time_limit must be a positive number of seconds, not {seconds!r}")
-        self.seconds, self._started = seconds or math.inf, time.monotonic()
-
-    def check(self) -> None:
-        if time.monotonic() - self._started > self.seconds:
-            raise OutOfTime(f"undecided after the time limit of {self.seconds:g} s")

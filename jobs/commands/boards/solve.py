@@ -20,7 +20,9 @@ from nqueens_core.drawing import FORMS, check_form
 from nqueens_core.errors import InputError
 from nqueens_core.limits import SYMMETRIES
 from nqueens_core.solving.counting import add_up_here, count_with
-from nqueens_core.solving.start import Deadline, as_board
+from nqueens_core.solving.deadline import Deadline
+from nqueens_core.solving.puzzle import Puzzle
+from nqueens_core.solving.start import as_board
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +38,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     what = parser.add_mutually_exclusive_group()
     what.add_argument("--all", action="store_true", help="print every solution, in lexicographic order")
     what.add_argument("--count", action="store_true", help="print the number of solutions")
-    what.add_argument("--random", action="store_true", help="print a random solution")
+    meaning = (
+        "print a random solution. The draw is exactly fair with up to 10 empty rows, and for rooks with few blocked "
+        "squares. It is nearly fair for other rooks, and not fair for other queens"
+    )
+    what.add_argument("--random", action="store_true", help=meaning)
     parser.add_argument(
         "--fundamental",
         action="store_true",
@@ -106,7 +112,7 @@ def _solutions_as_text(board: Board, options: Namespace) -> Iterable[str]:
     if options.all:
         from nqueens_core.solving.batches import iter_batches, iter_text  # it loads Numba
 
-        batches = iter_batches(board, options.piece, options.fundamental, Deadline(options.time_limit))
+        batches = iter_batches(Puzzle(board, options.piece, Deadline(options.time_limit)), options.fundamental)
         return iter_text(batches, board, options.format, options.piece)
     if options.random:
         solution = random_solution(board, options.piece, seed=options.seed, time_limit=options.time_limit)

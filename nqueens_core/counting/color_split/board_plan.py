@@ -18,19 +18,25 @@ if TYPE_CHECKING:  # it loads the reader of boards, which would slow the start o
     from nqueens_core.board import Board
 
 
+def allowed_columns(board: "Board") -> list[int]:
+    """A bit mask for each row: a given queen's own square, and those that are neither blocked nor attacked."""
+    allowed = [(1 << board.n) - 1] * board.n
+    for row, column in board.blocked:
+        allowed[row] &= ~(1 << column)
+    for row, column in board.squares:
+        for other in range(board.n):
+            queen, distance = 1 << column, abs(other - row)
+            allowed[other] &= ~(queen | queen << distance | queen >> distance) if distance else queen
+    return allowed
+
+
 def allowed_squares(board: "Board") -> AllowedSquares:
-    """A given queen's own square, and those that are neither blocked nor attacked."""
-    blocked = set(board.blocked)
+    """The same, with one mask for a row's even columns and one for its odd ones."""
 
-    def is_allowed(row: int, column: int) -> bool:
-        others = (square for square in board.squares if square != (row, column))
-        is_attacked = any(row == r or column == c or abs(row - r) == abs(column - c) for r, c in others)
-        return not is_attacked and (row, column) not in blocked
+    def of_parity(mask: int, parity: int) -> int:
+        return sum(1 << column // 2 for column in range(parity, board.n, 2) if mask >> column & 1)
 
-    def columns(row: int, parity: int) -> int:
-        return sum(1 << column // 2 for column in range(parity, board.n, 2) if is_allowed(row, column))
-
-    return tuple((columns(row, 0), columns(row, 1)) for row in range(board.n))
+    return tuple((of_parity(mask, 0), of_parity(mask, 1)) for mask in allowed_columns(board))
 
 
 def _white_sets(size: int, can_be_white: Sequence[int], can_be_black: Sequence[int]) -> list[int]:

@@ -6,7 +6,8 @@ import pytest
 from nqueens_core import Board, OutOfTime, count_solutions, find_solution, published
 from nqueens_core.solving.choice import faster_color_split
 from nqueens_core.solving.completion import forecast
-from nqueens_core.solving.start import Deadline
+from nqueens_core.solving.deadline import Deadline
+from nqueens_core.solving.puzzle import Puzzle
 
 
 def randomly_blocked(n, squares):
@@ -27,7 +28,7 @@ def randomly_blocked(n, squares):
     ids=lambda value: getattr(value, "n", value),
 )
 def test_the_faster_way_is_chosen(board, takes_the_color_split):
-    assert bool(faster_color_split(board, Deadline(None))) == takes_the_color_split
+    assert bool(faster_color_split(Puzzle(board, "queen", Deadline(None)))) == takes_the_color_split
 
 
 @pytest.mark.slow
@@ -38,13 +39,13 @@ def test_a_queen_and_the_same_square_blocked_add_up():
 
 def test_a_time_limit_never_waits_for_a_unit_that_outlasts_it():
     board = Board(30, [(0, 7)])
-    assert faster_color_split(board, Deadline(0.1)) is None
+    assert faster_color_split(Puzzle(board, "queen", Deadline(None)), 0.1) is None
     with pytest.raises(OutOfTime):
         count_solutions(board, time_limit=0.1)
 
 
 def test_a_forecast_is_near_the_truth():
-    assert 0.7 < forecast(Board(16, [(0, 7)]), "queen").solutions / 1290831 < 1.4
+    assert 0.7 < forecast(Board(16, [(0, 7)]), "queen", Deadline(None)).solutions / 1290831 < 1.4
 
 
 def test_fundamental_counts_are_the_published_ones():

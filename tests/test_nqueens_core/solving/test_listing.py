@@ -11,7 +11,8 @@ from nqueens_core import Board, count_solutions, iter_solutions, published, solu
 from nqueens_core.solving import batches
 from nqueens_core.solving.batches import BETWEEN_ROWS, iter_text
 from nqueens_core.solving.choice import is_listed_row_by_row
-from nqueens_core.solving.start import Deadline
+from nqueens_core.solving.deadline import Deadline
+from nqueens_core.solving.puzzle import Puzzle
 
 
 @pytest.fixture
@@ -62,8 +63,9 @@ def test_puzzles_that_are_listed_row_by_row_equal_the_oracle(small_batches, monk
 
 
 def test_only_a_puzzle_that_is_nearly_empty_is_listed_row_by_row():
-    assert is_listed_row_by_row(Board(14, blocked=[(3, 3)]), "queen")
-    assert not is_listed_row_by_row(Board(14, blocked=[(13, column) for column in range(14)]), "queen")
+    assert is_listed_row_by_row(Puzzle(Board(14, blocked=[(3, 3)]), "queen", Deadline(None)))
+    dead_end = Board(14, blocked=[(13, column) for column in range(14)])
+    assert not is_listed_row_by_row(Puzzle(dead_end, "queen", Deadline(None)))
 
 
 def test_columns_past_a_byte_do_not_wrap():
@@ -96,5 +98,5 @@ def test_bulk_text_is_each_boards_own(board, piece, form):
     each = [solution.to_text(form, piece) + "\n" for solution in iter_solutions(board, piece)]
     whole = solution_array(board, piece)
     uneven = (whole[:0], whole[:2], whole[2:-1], whole[2:][-1:])
-    for parts in (batches.iter_batches(board, piece, False, Deadline(None)), uneven):
+    for parts in (batches.iter_batches(Puzzle(board, piece, Deadline(None)), False), uneven):
         assert "".join(iter_text(parts, board, form, piece)) == ("\n" if form == "grid" else "").join(each)

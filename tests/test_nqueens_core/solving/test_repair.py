@@ -6,7 +6,7 @@ import pytest
 
 from nqueens_core import Board, OutOfTime, find_solution, random_solution
 from nqueens_core.solving import repair
-from nqueens_core.solving.start import Deadline
+from nqueens_core.solving.deadline import Deadline
 
 N = 12_000  # past the limit of the complete search, so that only repair can succeed
 
@@ -58,9 +58,12 @@ def test_a_seed_names_a_repaired_board():
 
 
 def test_only_the_complete_search_says_that_there_is_no_solution():
-    assert find_solution(Board(1100, blocked=[(5, c) for c in range(1100)])) is None
+    def with_one_column_for_two_rows(n):
+        return Board(n, blocked=[(row, column) for row in (5, 6) for column in range(1, n)])
+
+    assert find_solution(with_one_column_for_two_rows(1100)) is None
     with pytest.raises(ValueError, match="does not prove that there is none"):
-        find_solution(Board(N, blocked=[(5, c) for c in range(N)]))
+        find_solution(with_one_column_for_two_rows(N))
 
 
 def test_the_search_takes_over_where_repair_gets_stuck(monkeypatch):

@@ -1,7 +1,9 @@
 import math
 import random
-from itertools import product
+from collections import Counter
+from itertools import islice, permutations, product
 
+import numpy as np
 import oracle
 import pytest
 
@@ -15,8 +17,10 @@ from nqueens_core import (
     random_solution,
     solution_array,
 )
-from nqueens_core.solving import permanent, rook_polynomial
-from nqueens_core.solving.start import Deadline, blocked_by_row, empty_rows, open_lines
+from nqueens_core.errors import Miscount
+from nqueens_core.solving import choice, completion, counting, matching, permanent, puzzle, rook_polynomial
+from nqueens_core.solving.deadline import Deadline
+from nqueens_core.solving.start import blocked_by_row, empty_rows, open_lines
 
 
 def scattered(rng, n, share, given=0):
@@ -40,7 +44,7 @@ def by_permanent(board):
 
 
 def by_polynomial(board):
-    tour = rook_polynomial.quickest_tour(blocked_by_row(board))
+    tour = rook_polynomial.quickest_tour(blocked_by_row(board), Deadline(None), fills_every_row=False)
     return rook_polynomial.count_avoiding(tour, empty_rows(board), Deadline(None))
 
 
@@ -81,8 +85,8 @@ def test_the_derangements_and_the_menage_numbers_of_1000():
 
 
 def test_a_shuffled_band_is_toured_along_its_length():
-    held = [held for _, held in rook_polynomial._neighbors_together(blocked_by_row(band(1000, 3)))]
-    assert (len(held), max(held)) == (1000, 4)
+    states = [states for _, states in rook_polynomial._visits(blocked_by_row(band(1000, 3)))]
+    assert (len(states), max(states)) == (1000, 2**4)
 
 
 def test_a_nearly_blocked_row_or_column_is_counted():
@@ -145,3 +149,122 @@ def test_no_call_hunts_on_a_board_with_no_solution():
     assert list(iter_solutions(board, "rook", **limit)) == []
     assert solution_array(board, "rook", **limit).shape == (0, 200)
     assert count_solutions(board, "rook", **limit) == counts_by_square(board, "rook", **limit).max() == 0
+
+
+def shuffled(n, is_allowed, seed=0):
+    rows, columns = (random.Random(seed + axis).sample(range(n), n) for axis in (0, 1))
+    return only(n, lambda row, column: is_allowed(rows[row], columns[column]))
+
+
+def with_repeated_lines(rng, n):
+    """Its rows are of a few kinds, and so are its columns. It has some givens, and a few odd squares."""
+    row_kinds, column_kinds = (rng.choices(range(rng.randint(1, 4)), k=n) for _ in range(2))
+    barred = {kinds for kinds in product(range(4), repeat=2) if rng.random() < 0.35}
+    odd = scattered(rng, n, rng.choice([0, 0.05, 0.15]), given=rng.randrange(min(n, 3)))
+    alike = {(r, c) for r, c in product(range(n), repeat=2) if (row_kinds[r], column_kinds[c]) in barred}
+    return Board(n, odd.squares, blocked=(alike | set(odd.blocked)) - set(odd.squares))
+
+
+@pytest.mark.slow
+def test_every_count_of_a_board_with_repeated_lines_equals_the_oracle():
+    rng, ways_tried = random.Random(6), Counter()
+    for _ in range(300):
+        board = with_repeated_lines(rng, rng.randint(1, 10))
+        expected = oracle.count_rooks(board.n, board.squares, board.blocked)
+        assert count_solutions(board, "rook") == by_polynomial(board) == expected, board
+        for way in choice._rook_counts(puzzle.Puzzle(board, "rook", Deadline(None))) if expected else ():
+            assert way.count(Deadline(None)) == expected, board
+            ways_tried[way.count.func.__name__] += 1
+    assert ways_tried["count_within"] == ways_tried["_by_search"] > 10
+
+
+@pytest.mark.slow
+def test_a_listing_that_asks_the_matching_equals_the_oracle_and_uses_just_the_useful_squares(monkeypatch):
+    monkeypatch.setattr(completion, "STEPS_A_BURST", 7)  # so that most bursts find nothing
+    rng = random.Random(7)
+    for _ in range(150):
+        board = with_repeated_lines(rng, rng.randint(1, 7))
+        expected = oracle.solutions(board.n, "rook", board.squares, set(board.blocked))
+        assert solution_array(board, "rook").tolist() == expected, board
+        if expected:
+            used = {row: {columns[row] for columns in expected} for row in open_lines(board)[0]}
+            assert matching.useful_squares(board, rng.choice(expected), Deadline(None)) == used, board
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("is_allowed", "expected"),
+    [
+        (lambda r, c: c <= r + 1, 2**299),
+        (lambda r, c: c <= r + 200, 201**100 * math.factorial(200)),
+        (lambda r, c: r // 100 != c // 100, sum(math.comb(100, k) ** 3 for k in range(101)) * math.factorial(100) ** 3),
+        (lambda r, c: r // 5 == c // 5 or (c > r and (r * c) % 97 == 1), 120**60),
+    ],
+    ids=["a low staircase", "a high staircase", "three families", "blocks below useless squares"],
+)
+def test_regular_boards_of_300_equal_their_formulas_in_any_order(is_allowed, expected):
+    assert count_solutions(shuffled(300, is_allowed), "rook", time_limit=60) == expected
+
+
+@pytest.mark.slow
+def test_a_listing_does_not_hunt_above_a_blocked_quarter():
+    listed = iter_solutions(only(40, lambda r, c: r < 20 or c < 20), "rook", time_limit=60)
+    first = [board.columns() for board in islice(listed, 50)]
+    assert first == [[*range(20, 40), *range(15), *ending] for ending in islice(permutations(range(15, 20)), 50)]
+
+
+def test_a_forecast_that_has_met_no_solution_is_not_taken_for_a_short_count(monkeypatch):
+    monkeypatch.setattr(completion, "forecast", lambda *_: completion.Forecast(steps=1000, solutions=0))
+    with pytest.raises(ValueError, match="limit of 1 h"):
+        count_solutions(scattered(random.Random(3), 50, 0.5), "rook", time_limit=5)
+
+
+def test_a_forecast_stops_at_the_time_limit():
+    with pytest.raises(OutOfTime):
+        completion.forecast(Board(20), "rook", Deadline(1e-9))
+
+
+@pytest.mark.parametrize(
+    ("call", "piece"), [(solution_array, "rook"), (counts_by_square, "rook"), (counts_by_square, "queen")]
+)
+def test_one_call_runs_the_matching_and_the_forecast_at_most_once(call, piece, monkeypatch):
+    def noted(function):
+        return lambda *arguments: calls.append((function, arguments[0])) or function(*arguments)
+
+    calls, board = [], scattered(random.Random(8), 12, 0.6)
+    monkeypatch.setattr(puzzle, "match_rooks", noted(puzzle.match_rooks))
+    monkeypatch.setattr(completion, "forecast", noted(completion.forecast))
+    call(board, piece)
+    assert len(calls) == len(set(calls)) > 0
+
+
+@pytest.mark.parametrize("fundamental", [False, True])
+def test_an_empty_board_of_rooks_is_compared_with_the_oeis(fundamental, monkeypatch):
+    monkeypatch.setattr(*((counting, "rook_classes") if fundamental else (choice, "count_avoiding")), lambda *_: 7)
+    with pytest.raises(Miscount, match="OEIS"):
+        count_solutions(5, "rook", fundamental=fundamental)
+
+
+FAMILIES = [0] * 5 + [1] * 4 + [2] * 2 + [3]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("board", "is_stirred"),
+    [
+        (only(12, lambda r, c: FAMILIES[r] != FAMILIES[c]), False),
+        (only(12, lambda r, c: (c - r) % 12 < 3), True),
+        (only(12, lambda r, c: c <= r + 1), True),
+        (scattered(random.Random(9), 13, 0.6, given=1), True),
+    ],
+    ids=["families", "a band", "a staircase", "scattered"],
+)
+def test_each_square_gets_its_exact_share_of_the_draws(board, is_stirred, monkeypatch):
+    if is_stirred:
+        monkeypatch.setattr("nqueens_core.solving.finding.shuffled_until_it_fits", lambda *_: None, raising=False)
+    draws, solutions = 400, oracle.count_rooks(board.n, board.squares, set(board.blocked))
+    drawn = Counter(square for seed in range(draws) for square in random_solution(board, "rook", seed=seed).squares)
+    for square, count in np.ndenumerate(counts_by_square(board, "rook")):
+        share = count / solutions
+        standard_error = math.sqrt(draws * share * (1 - share))
+        assert abs(drawn[square] - draws * share) <= 4 * standard_error + 1, square
