@@ -21,32 +21,16 @@ from jobs.folders.status import status_rows
 from jobs.folders.units import units_frame
 from jobs.ledger.files import ledger_files
 from jobs.report import Report
-from jobs.tables.formats import read_table, to_frame
+from jobs.tables.formats import to_frame
 from jobs.tables.schema import COLUMNS, TABLE_OF_PIECE
 from jobs.workers.pools import open_pool
 from nqueens_core.counting.job import AUTO, Job, Method
-from nqueens_core.errors import Failure, InputError
+from nqueens_core.errors import InputError
 from nqueens_core.limits import MOST_COUNTED, Piece, checked_size, whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
-
-__all__ = [
-    "Estimate",
-    "Failure",
-    "Method",
-    "Report",
-    "count",
-    "estimate",
-    "export",
-    "merge",
-    "plot",
-    "read_table",
-    "read_units",
-    "status",
-    "verify",
-]
 
 log = logging.getLogger(__name__)
 

@@ -59,7 +59,7 @@ def run(
                 verdict = _count_and_mend(workload, pool, ledger, writer, mender, narrator)
                 narrator.warn_of(verdict)
                 _require_no_doubt(verdict, mender, request)
-                narrator.end(tables)
+                narrator.end(tables, workload.sizes_left_to_other_shards())
     except KeyboardInterrupt as interrupt:
         interrupt.add_note("Finished units are saved; the same command resumes.")
         raise

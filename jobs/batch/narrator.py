@@ -54,12 +54,14 @@ class Narrator:
         for line in verdict.faults + verdict.warnings:
             log.warning("%s", line)
 
-    def end(self, tables: Tables) -> None:
+    def end(self, tables: Tables, unfinished_sizes: list[int]) -> None:
+        """Those are the sizes that wait for other shards."""
         names = [name for name, rows in tables.rows.items() if rows and PIECE_OF_TABLE[name] == self._request.piece]
-        if names:
-            where = f"The tables are in {tables.folder}: {' and '.join(names)}, as .csv and .parquet"
+        if unfinished_sizes:
+            count = f"The count of {self._request.piece}s {name_sizes(unfinished_sizes)} is not finished"
+            where = f"{count}. The last shard to finish writes the tables in {tables.folder}"
         else:
-            where = f"The last shard to finish writes the tables in {tables.folder}"
+            where = f"The tables are in {tables.folder}: {' and '.join(names)}, as .csv and .parquet"
         self._say(f"Done in {duration(time.monotonic() - self._started)}. {where}")
 
     def _say(self, text: str) -> None:

@@ -16,8 +16,10 @@ log = logging.getLogger(__name__)
 
 LEAST_SECONDS_BETWEEN_LINES, MOST_SECONDS_BETWEEN_LINES = 1, 600  # between those, a line each tenth of the way
 # The first units are the small boards', and their time is mostly overhead. So the time left is shown only after this
-# many seconds, and after a tenth of the work or a minute's worth of it.
+# many seconds of counting, and after a tenth of the work or a minute's worth of it.
 SECONDS_BEFORE_FORECAST, WORK_BEFORE_FORECAST = 5, 60
+# A wait for a unit that is longer than so many times its CPU time was spent on something else, such as compiling.
+MOST_WAIT_A_CPU_SECOND = 4
 
 
 def time_left(elapsed: float, counted: float, left: float) -> str:
@@ -31,14 +33,16 @@ class Progress:
 
     def __init__(self, total: float, reused: float) -> None:
         self._total, self._reused, self._counted = total, reused, 0.0
-        self._started: float | None = None
+        self._last_unit_ended = time.monotonic()
+        self._seconds_counting = 0.0
         self._time_left = ""
 
     def advance(self, work: float, cpu_seconds: float) -> None:
-        if self._started is None:
-            self._started = time.monotonic() - cpu_seconds  # starting up and compiling say nothing about the rate
+        now = time.monotonic()
+        self._seconds_counting += min(now - self._last_unit_ended, MOST_WAIT_A_CPU_SECOND * cpu_seconds)
+        self._last_unit_ended = now
         self._counted += work
-        self._time_left = time_left(time.monotonic() - self._started, self._counted, self._left)
+        self._time_left = time_left(self._seconds_counting, self._counted, self._left)
 
     @property
     def _left(self) -> float:

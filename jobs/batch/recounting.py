@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 
 from jobs.batch.progress import show_progress
+from jobs.batch.slowdowns import slowdown
 from jobs.ledger.lines import NOT_FRESH, StoredResult
 from jobs.ledger.standing import by_value, hosts_of
 from jobs.ledger.totals import Total
@@ -12,28 +13,15 @@ from jobs.ledger.writing import WritableLedger
 from jobs.result import Result
 from jobs.workers.dispatch import Pool, dispatch
 from jobs.workers.tasks import Task, code_fingerprint
-from nqueens_core.counting.registry import JOIN, LISTS, SCALAR, STACK, STACK_TWIN
 
 SECONDS_BETWEEN_LOOKS = 60  # at what other shards have found
-# What a recount costs, by the search that counted and the one that recounts, from docs/internals/measurement.md.
-TIMES_THE_COUNT = {
-    (LISTS, JOIN): 3.5,
-    (JOIN, LISTS): 4,
-    (JOIN, SCALAR): 100,
-    (LISTS, SCALAR): 10,
-    (STACK, STACK_TWIN): 20,
-}
-JOINS_LAG_A_SIZE = 1.37  # past n=24, which gives the 23 times that were measured at n=30
 
 
 def expected_seconds(total: Total, unit: int, search: str) -> float:
     """Scaled to the machines that counted, by their stored times."""
     plan, stored_seconds = total.plan, total.cpu_microseconds[NOT_FRESH] / 1e6
     pace = stored_seconds / (plan.total_work * total.done[NOT_FRESH] / plan.units) if stored_seconds else 1
-    times = TIMES_THE_COUNT.get((total.own_search, search), 1)
-    if (total.own_search, search) == (LISTS, JOIN):
-        times *= JOINS_LAG_A_SIZE ** max(0, plan.n - 24)
-    return plan.work(unit) * pace * times
+    return plan.work(unit) * pace * slowdown(plan, search)
 
 
 def can_add_evidence(results: list[StoredResult], search: str, hosts: set[str]) -> bool:

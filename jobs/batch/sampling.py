@@ -8,16 +8,15 @@ from dataclasses import dataclass
 from itertools import accumulate, count, pairwise
 from typing import Any
 
+from jobs.batch.slowdowns import slowdown
 from jobs.result import Result
 from jobs.workers.tasks import Task
 from nqueens_core.counting.backend import Backend
 from nqueens_core.counting.plan import Approximation, Plan, timed
-from nqueens_core.counting.registry import search_of
 
 GOLDEN_STEP = (math.sqrt(5) - 1) / 2
 FEWEST_DRAWS = 4  # however small the budget, since the error is judged from their differences
 DRAWS_WANTED = 100  # units too long for so many are timed in part
-TWIN_SLOWDOWN = 100  # a plan knows the work of its own search only, and the scalar twin takes 60 to 140 times as long
 
 
 def draw_units(plan: Plan, seed: int) -> Iterator[int]:
@@ -68,8 +67,7 @@ class Timing:
         self.solutions = 0  # of a whole count
 
     def _fits(self, work: float) -> bool:
-        slowdown = 1 if self._search == search_of(self._plan) else TWIN_SLOWDOWN
-        return work * slowdown <= self._budget
+        return work * slowdown(self._plan, self._search) <= self._budget
 
     def tasks(self) -> Iterator[Task]:
         plan = self._plan

@@ -66,6 +66,11 @@ class Workload:
     def unfinished(self) -> list[Job]:
         return list(filter(self._has_units_left, self.jobs))
 
+    def sizes_left_to_other_shards(self) -> list[int]:
+        """Once this run has counted its share, those of its jobs that still lack units."""
+        totals = ((job, total) for job in self.jobs for total in self._ledger.totals_of(job).values())
+        return sorted({job.n for job, total in totals if total.done[self.jobs[job]] < total.units})
+
     def first_unfinished(self) -> Job | None:
         return next((assignment.job for assignment in self._assignments.values() if assignment.left), None)
 

@@ -1,8 +1,9 @@
 """The tables of an output folder. Nothing that a user wrote in them is erased."""
 
 import logging
+import os
 import sys
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -192,7 +193,9 @@ def write_files(folder: Path, contents: dict[str, bytes], like: dict[str, str] |
     try:
         replace_files({folder / name: data for name, data in contents.items()}, models)
     except OSError as error:
-        if not isinstance(error, PermissionError):
+        if targets := _targets_in_missing_folders(folder / name for name in contents):
+            advice = f"A link there leads to {targets[0]}, whose folder is missing. Make that or remove the link,"
+        elif not isinstance(error, PermissionError):
             advice = "If the disk is full, free some space"
         elif sys.platform == "win32":  # which replaces no file that another program has open
             advice = "If a spreadsheet holds one open, close it"
@@ -200,3 +203,8 @@ def write_files(folder: Path, contents: dict[str, bytes], like: dict[str, str] |
             advice = "Check the permissions, or close any spreadsheet that holds one open on a shared disk,"
         names = ", ".join(contents)
         raise Failure(f"cannot write {names} in {folder} ({error.strerror}). {advice} and run again") from error
+
+
+def _targets_in_missing_folders(paths: Iterable[Path]) -> list[str]:
+    targets = (os.path.realpath(path) for path in paths if os.path.islink(path))
+    return [target for target in targets if not os.path.isdir(os.path.dirname(target))]

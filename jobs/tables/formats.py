@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from jobs import arguments
-from jobs.tables.schema import WHOLE_NUMBERS, Row
+from jobs.tables.schema import COLUMNS, WHOLE_NUMBERS, Row
 from nqueens_core.errors import InputError
 
 if TYPE_CHECKING:
@@ -87,6 +87,16 @@ def _is_a_note(place: int, name: str, cells: list[str]) -> bool:
     return bool(name) or any(map(str.strip, cells))
 
 
+def _with_named_ranges(table: Any) -> Any:
+    """pandas saves an index of evenly spaced numbers, as `set_index("n")` makes, in the metadata alone."""
+    for index in (table.schema.pandas_metadata or {}).get("index_columns", ()):
+        if isinstance(index, dict) and index["name"] is not None and str(index["name"]) not in table.column_names:
+            numbers = list(range(index["start"], index["stop"], index["step"]))
+            if len(numbers) == len(table):  # another program may have dropped rows and kept the metadata
+                table = table.add_column(0, str(index["name"]), [numbers])
+    return table
+
+
 def _parse_parquet(path: Path, data: bytes, wanted: Container[str] | None) -> Parsed:
     import pyarrow as pa
     import pyarrow.parquet as pq
@@ -95,6 +105,7 @@ def _parse_parquet(path: Path, data: bytes, wanted: Container[str] | None) -> Pa
         table = pq.ParquetFile(pa.BufferReader(data), page_checksum_verification=True).read(use_threads=False)
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{path} is not a whole Parquet file: {error}") from error
+    table = _with_named_ranges(table)
     places = [i for i, name in enumerate(table.column_names) if _is_wanted(name, wanted)]
     rows = [
         {name: _cell(name, value, f"{path}, row {number}") for name, value in row.items()}
@@ -114,12 +125,32 @@ def parse(path: Path, data: bytes, wanted: Container[str] | None = None) -> Pars
 
 
 def read_table(path: arguments.Folder) -> "pd.DataFrame":
-    """A table in either format. A count column is int64 if all its values fit, and holds Python integers if not."""
+    """A table in either format. A count column is int64 if all its values fit, and holds Python integers if not.
+
+    A column that no run writes has the type that pandas gives it.
+    """
     file = arguments.path(path, "path")
     if file.suffix.lower() not in (".csv", ".parquet"):
         raise InputError(f"{file} is neither a .csv nor a .parquet file")
-    columns, rows, _ = parse(file, file.read_bytes())
-    return to_frame(columns, rows)
+    data = file.read_bytes()
+    columns, rows, _ = parse(file, data)
+    frame = to_frame(columns, rows)
+    if further := [column for column in frame if not any(column in own for own in COLUMNS.values())]:
+        as_pandas_reads_them = _further_columns(file, data, frame[further])
+        for column in further:
+            frame[column] = as_pandas_reads_them[column]
+    return frame
+
+
+def _further_columns(file: Path, data: bytes, as_text: "pd.DataFrame") -> "pd.DataFrame":
+    """A CSV file may have a title or empty rows, so pandas is given only the cells that were found in it."""
+    import pandas as pd
+
+    if file.suffix.lower() == ".csv":
+        return pd.read_csv(io.StringIO(as_text.to_csv(index=False)), skip_blank_lines=False)
+    frame = pd.read_parquet(io.BytesIO(data))
+    indexes = [name for name in frame.index.names if name is not None and name not in frame]
+    return frame.reset_index(indexes).reset_index(drop=True).rename(columns=str)
 
 
 def to_frame(columns: list[str], rows: list[Row]) -> "pd.DataFrame":

@@ -1,5 +1,6 @@
 import os
 import stat
+import struct
 import sys
 import threading
 
@@ -36,6 +37,37 @@ def test_where_permissions_cannot_be_set_a_private_file_is_replaced_and_stays_pr
     monkeypatch.setattr(os, "chown", refuse)
     replace_files({file: b"new"})
     assert (stat.S_IMODE(file.stat().st_mode), file.read_bytes()) == (0o600, b"new")
+
+
+# As Linux stores it: the owner and the user 1234 may read and write, and the group and others nothing.
+ENTRIES = [(0x01, 6, -1), (0x02, 6, 1234), (0x04, 0, -1), (0x10, 6, -1), (0x20, 0, -1)]
+ACL = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in ENTRIES)
+
+
+def give_acl(path, kind):
+    try:
+        os.setxattr(path, f"system.posix_acl_{kind}", ACL)
+    except (AttributeError, OSError):
+        pytest.skip("needs a file system with POSIX ACLs")
+
+
+def test_a_file_keeps_its_acl(file):
+    give_acl(file, "access")
+    replace_files({file: b"new"})
+    assert os.getxattr(file, "system.posix_acl_access") == ACL
+
+
+def test_where_an_acl_cannot_be_set_the_group_gains_nothing(file, monkeypatch):
+    give_acl(file, "access")
+    monkeypatch.setattr(os, "setxattr", refuse)
+    replace_files({file: b"new"})
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+
+
+def test_a_file_with_no_acl_gains_none_from_its_folder(file):
+    give_acl(file.parent, "default")
+    replace_files({file: b"new"})
+    assert "system.posix_acl_access" not in os.listxattr(file)
 
 
 def test_a_reader_that_lets_go_does_not_stop_a_save(file):

@@ -38,6 +38,27 @@ def test_a_line_says_what_its_percentage_is_of_and_comes_even_if_no_unit_ends(mo
     assert caplog.messages == [f"Whole run: 30% done in {time}; now at queens n=18" for time in ("2.0 s", "10.0 min")]
 
 
+def test_a_wait_for_the_compiler_does_not_count_against_the_rate(monkeypatch, caplog):
+    monkeypatch.setattr(progress, "time", clock := SimpleNamespace(monotonic=lambda: clock.now, now=0))
+    with caplog.at_level(logging.INFO, "jobs"), show_progress(True, "Whole run", 40.0) as lines:
+        for wait, seconds in [(2, 0.001), (60, 0.001), *[(0.5, 1)] * 20]:  # two workers
+            clock.now += wait
+            lines.advance(seconds, seconds)
+        lines.show()
+    assert caplog.messages[0].endswith("about 10.0 s left")
+
+
+@pytest.mark.parametrize("fresh", [False, True])
+def test_an_unfinished_shard_says_so_though_the_tables_have_rows(fresh, pool, tmp_path, caplog):
+    jobs.count(8 if fresh else 7, out=tmp_path)
+    with caplog.at_level(logging.INFO, "jobs"):
+        for shard in range(2):
+            jobs.count(8, min_n=8, shard=(shard, 2), fresh=fresh, out=tmp_path)
+    first, last = (line for line in caplog.messages if line.startswith("Done in"))
+    assert ("The count of queens n=8 is not finished" in first, "The tables are in" in first) == (True, False)
+    assert "The tables are in" in last
+
+
 def story(ended):
     """Without each line's date, time and host, and without what depends on the machine's speed or cache."""
     lines = (line.split(" ", 3)[3] for line in ended.stderr.splitlines())

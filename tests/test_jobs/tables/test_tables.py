@@ -142,6 +142,42 @@ def test_a_table_that_is_a_link_is_written_through_it(has_a_target, counted, poo
     assert list(read_table(target).n) == [*range(1, 10), 12]
 
 
+@posix_only("Windows lets few users make links")
+def test_a_link_into_a_missing_folder_is_named_with_its_target(counted, pool, tmp_path):
+    (counted / "queens.csv").unlink()
+    (counted / "queens.csv").symlink_to(tmp_path / "gone" / "table.csv")
+    with pytest.raises(jobs.Failure, match=r"leads to \S+gone/table.csv, whose folder is missing"):
+        jobs.count(9, out=counted)
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".parquet"])
+@pytest.mark.parametrize("index", [None, "n", "growth", ["n", "remark"]], ids=str)
+def test_further_columns_have_the_types_that_pandas_gives_them(suffix, index, counted):
+    path = counted / f"queens{suffix}"
+    frame = read_table(path).iloc[::-1]
+    further = {
+        "growth": frame.solutions.pct_change(),
+        "even": frame.n % 2 == 0,
+        "remark": frame.method.where(frame.n > 2),
+    }
+    frame = frame.assign(**further)
+    save(frame.set_index(index) if index else frame, path)
+    expected = getattr(pd, f"read_{suffix[1:]}")(path).reset_index()[list(further)]
+    pd.testing.assert_frame_equal(read_table(path)[list(further)], expected)
+    assert expected.growth.dtype == float
+
+
+@pytest.mark.parametrize("sizes", [range(1, 9), range(8, 0, -2)], ids=str)
+def test_a_table_whose_n_became_a_range_index_is_read_and_is_no_edit(sizes, counted, pool):
+    path = counted / "queens.parquet"
+    frame = pd.read_parquet(path).set_index("n").loc[list(sizes)]
+    frame.set_index(pd.RangeIndex(sizes.start, sizes.stop, sizes.step, name="n")).to_parquet(path)
+    assert read_table(path).set_index("n").solutions.to_dict() == frame.solutions.to_dict()
+    jobs.count(9, out=counted)
+    assert list(read_table(path).n) == [*range(1, 10), 12]
+    assert not list(counted.glob("*.kept-*"))
+
+
 def edit(path, change):
     path.write_text(change(path.read_text(encoding="utf-8")), encoding="utf-8")
 
