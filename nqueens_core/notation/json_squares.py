@@ -51,9 +51,9 @@ def from_records(records: list[Value]) -> list[Find]:
         if fault := fields.fault(texts):
             return refused(record.line, fault)
         pair = fields.pair(record.line, texts)
-        if pair.label not in boards:
-            boards[pair.label] = Find([], pair.label, take_size(dict(record.members)), are_squares=True)
-        boards[pair.label].lines.append(Line(pair.number, pair.body))
+        if (whose := pair.label.casefold()) not in boards:
+            boards[whose] = Find([], pair.label, take_size(dict(record.members)), are_squares=True)
+        boards[whose].lines.append(Line(pair.number, pair.body))
     return list(boards.values())
 
 

@@ -199,7 +199,7 @@ class _Reader:
 
     def _name(self, titles: list[Line], labels: list[Line]) -> str:
         if labels:  # if they differ, they number the parts of the board
-            return labels[0].text if labels[0].text == labels[-1].text else ""
+            return labels[0].text if labels[0].text.casefold() == labels[-1].text.casefold() else ""
         return titles[-1].text if titles and self.has_several and titles[-1] is not self.size else ""
 
     def _wrong_size(self, board: Reading) -> Refusal | None:

@@ -8,6 +8,7 @@ from nqueens_core.notation.cells import has_row_shape
 from nqueens_core.notation.headers import with_records
 from nqueens_core.notation.json_text import Value
 from nqueens_core.notation.lines import sorted_lines, stated_size
+from nqueens_core.notation.lists import is_digits
 from nqueens_core.notation.words import words_of
 
 TALLY = any_of(r"\b(?:total|count|solutions|in all|nodes|steps|time|seconds|date|year)\b")  # `Nodes: 15720`
@@ -37,6 +38,14 @@ def _kinds_of_boards(lines: list[Line]) -> set[str]:
     return {kind_of(label) for label in labels if label and stated_size(label) is None}
 
 
+def _is_an_answer(title: Line, kinds: set[str]) -> bool:
+    """Whether its label is like those of the boards. Among names, so is `Fen Li:`, though `FEN:` is not."""
+    has_other_words = bool(_SUBJECT.sub("", " ".join(words_of(title.label))).strip())
+    could_be_a_name = has_other_words and not re.search(r"[\d=]", title.label)
+    is_a_figure = any(map(str.isdecimal, title.body)) and not is_digits([title.body.strip()], 0, Hints())
+    return kind_of(title.label) in kinds or ("name" in kinds and could_be_a_name and not is_a_figure)
+
+
 def _is_part(line: Line) -> bool:
     text = line.body.strip(" [](),")
     return bool(_ONE_PIECE.fullmatch(text)) or (len(text) > 1 and has_row_shape(text))
@@ -47,7 +56,7 @@ def _goes_on(above: Line, line: Line) -> bool:
     if not line.label:
         return True
     if line.role == "record":
-        return line.label == above.label and _is_part(line)
+        return line.label.casefold() == above.label.casefold()
     are_alike = re.sub(r"\d+", "1", line.label).split() == re.sub(r"\d+", "1", above.label).split()
     return are_alike and _is_part(above) and _is_part(line)
 
@@ -59,7 +68,7 @@ def sections_of(text: str, hints: Hints, values: dict[int, list[Value]]) -> list
     sections = [Section([], [])]
     for line in lines:
         data = sections[-1].data
-        if line.role == "title" and line.label and kind_of(line.label) in kinds:
+        if line.role == "title" and line.label and _is_an_answer(line, kinds):
             line = line._replace(role="data")  # it is a board, however poor
         if line.role == "title":
             if data and data[-1].body.strip():

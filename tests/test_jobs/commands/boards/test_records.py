@@ -108,6 +108,11 @@ def test_squares_under_an_unknown_key_are_neither_pieces_nor_notes_in_a_puzzle(s
         ("name,first try,answer\nAda,1 2 3 4,2413", {"Ada first try": WRONG, "Ada answer": RIGHT}),
         ("First name,Last name,Board size,Student answer\nAda,Byron,4,b4 d3 a2 c1", {"Ada Byron": RIGHT}),
         ("name;answer;mark;sent\nAda;2413;9,5;2026-12-01T10:00:01Z", {"Ada": RIGHT}),
+        ("student,row,col\nAda,0,1\nADA,1.0,3.0\nAda,2,0\nada,3,2", {"Ada": RIGHT}),
+        (
+            "Ada: 2413\nFen Li: no idea\nDate Kato: 1111\nTime taken: 3 s",
+            {"Ada": RIGHT, "Fen Li": UNREAD, "Date Kato": UNREAD},
+        ),
         ("when,who,answer\n2026/12/01 10:00,ada99,2413", {"2026/12/01 10:00 ada99": RIGHT}),
     ],
 )
