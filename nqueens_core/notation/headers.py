@@ -108,8 +108,8 @@ class _Header(Fields):
         return Value(line.number, members, is_table_row=True)
 
     def may_be_followed_by(self, other: "_Header") -> bool:
-        """Among answers, `Ben,no answer` has the look of a header too."""
-        return self.has_pairs or other.has_pairs or self.names == other.names
+        """Among people's answers, `Ben,no answer` has the look of a header too."""
+        return (self.has_pairs and not self.people) or other.has_pairs or self.names == other.names
 
     def square(self, line: Line) -> Line:
         """A record as a pair with its row first, or the line as it is if it is no record."""
@@ -118,13 +118,15 @@ class _Header(Fields):
             del fields[0]
         has_spare_number = any(map(_NUMBER.fullmatch, fields[len(self.names) :]))
         is_total = line.label and line.role == "title"
-        if len(fields) < 2 or has_spare_number or is_total or not any(map(_NUMBER.fullmatch, self.axes(fields))):
+        is_meant_as_a_square = self.people or any(map(_NUMBER.fullmatch, self.axes(fields)))  # `Ben,,` is Ben's
+        if len(fields) < 2 or has_spare_number or is_total or not is_meant_as_a_square:
             return line
         if line.text.count('"') % 2:
             raise Refusal(line.number, "a note in quotes runs on past this line; keep each record on one line")
         if fault := self.fault(fields):
             raise Refusal(line.number, fault)
-        return self.pair(line.number, fields)
+        pair = self.pair(line.number, fields)
+        return pair if any(self.axes(fields)) else pair._replace(body="")
 
 
 def puts_in_doubt(title: str, record: str, notation: str) -> bool:

@@ -183,9 +183,8 @@ class _Reader:
             if line.body.strip(" \t,;") != json_text.STAND_IN:
                 yield Refusal(line.number, "the JSON that starts here has other text beside it; leave only the JSON")
                 return
-        finds, note_lines = finds_in(
-            [value for line in stand_ins for value in self.json_values[line.number]], self.hints.n
-        )
+        values = [value for line in stand_ins for value in self.json_values[line.number]]
+        finds, note_lines = finds_in(values, self.hints.n)
         self.survey.skipped_lines |= note_lines
         for find in finds:
             yield from _read_find(find, self.hints, self.survey, is_alone=len(finds) == 1)

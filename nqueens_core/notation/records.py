@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from nqueens_core.notation import Hints
 from nqueens_core.notation.cells import SQUARE, symbols_of
-from nqueens_core.notation.json_squares import has_squares, is_header, whole_number
+from nqueens_core.notation.json_squares import has_squares, is_header, take_size, whole_number
 from nqueens_core.notation.json_text import Members, Value, singles_of
 from nqueens_core.notation.keys import NAME_WORDS, meaning_of, names_axis
 from nqueens_core.notation.lines import is_title
@@ -114,8 +114,10 @@ def _could_be_an_answer(value: Value, size: int | None, numbers_are_notes: bool)
 
 
 def _most_rows(board: Value) -> int:
-    """A board that does not need its size to be given has at least an item or a character for each row."""
-    return len(board.content)
+    """Of any board in this value. Unless its size is given, a board has an item or a character for each row."""
+    if isinstance(board.content, str | tuple):
+        return len(board.content)
+    return max(len(board.content), take_size(dict(board.members)) or 0, *map(_most_rows, board.parts))
 
 
 def _holds_a_board(value: Value, most_rows: int) -> bool:

@@ -94,6 +94,11 @@ def test_squares_under_an_unknown_key_are_neither_pieces_nor_notes_in_a_puzzle(s
             Board.parse_all(text, partial=True)
 
 
+def test_a_square_is_tried_on_a_board_whose_size_is_given_further_in():
+    with pytest.raises(ValueError, match="if this is a note, take it out"):
+        Board.parse_all('{"board": {"n": 20, "queens": [[0, 1]]}, "unavailable": "t20"}', partial=True)
+
+
 @pytest.mark.parametrize(
     ("text", "verdicts"),
     [
@@ -112,6 +117,10 @@ def test_squares_under_an_unknown_key_are_neither_pieces_nor_notes_in_a_puzzle(s
         (
             "Ada: 2413\nFen Li: no idea\nDate Kato: 1111\nTime taken: 3 s",
             {"Ada": RIGHT, "Fen Li": UNREAD, "Date Kato": UNREAD},
+        ),
+        (
+            "name,row,col\nAda,0,1\nAda,1,3\nAda,2,0\nAda,3,2\nBen,,\nCy,no answer,",
+            {"Ada": RIGHT, "Ben": UNREAD, "Cy": UNREAD},
         ),
         ("when,who,answer\n2026/12/01 10:00,ada99,2413", {"2026/12/01 10:00 ada99": RIGHT}),
     ],
