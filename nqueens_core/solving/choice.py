@@ -1,4 +1,4 @@
-"""Which algorithm takes which puzzle, where more than one could. Those that load Numba are imported when chosen."""
+"""The choices of algorithm that several calls share. One that loads Numba is imported only when it is chosen."""
 
 import math
 from collections.abc import Callable, Iterator

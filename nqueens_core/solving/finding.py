@@ -26,7 +26,7 @@ LISTED_AT_ONCE = 4096  # of those. Another number would change the solution that
 def find_solution(start: int | Board, piece: Piece = "queen", *, time_limit: float | None = None) -> Board | None:
     """One solution that keeps the pieces of `start`, or None if there is none. Raises `OutOfTime` if undecided.
 
-    Past 10,000 empty rows, queens can be completed but never ruled out, and a failed try raises `ValueError`.
+    Past 10,000 empty rows, no search rules queens out, so a failed try to complete them raises `ValueError`.
     """
     board, deadline = as_board(start, piece), Deadline(time_limit)
     if Puzzle(board, piece, deadline).is_plainly_unsolvable:
@@ -41,7 +41,7 @@ def find_solution(start: int | Board, piece: Piece = "queen", *, time_limit: flo
 def random_solution(
     start: int | Board, piece: Piece = "queen", *, seed: int | None = None, time_limit: float | None = None
 ) -> Board | None:
-    """As `find_solution`, but drawn at random. The same `seed` gives the same solution.
+    """As `find_solution`, but drawn at random. With the same versions installed, a `seed` gives the same solution.
 
     Every solution is exactly as likely as any other if at most 10 rows are empty, and for rooks whose blocked squares
     are so few that shuffling finds a solution. Other rooks are stirred, which is nearly fair. Other queens are the
