@@ -91,9 +91,9 @@ def _with_named_ranges(table: Any) -> Any:
     """pandas saves an index of evenly spaced numbers, as `set_index("n")` makes, in the metadata alone."""
     for index in (table.schema.pandas_metadata or {}).get("index_columns", ()):
         if isinstance(index, dict) and index["name"] is not None and str(index["name"]) not in table.column_names:
-            numbers = list(range(index["start"], index["stop"], index["step"]))
+            numbers = range(index["start"], index["stop"], index["step"])
             if len(numbers) == len(table):  # another program may have dropped rows and kept the metadata
-                table = table.add_column(0, str(index["name"]), [numbers])
+                table = table.add_column(0, str(index["name"]), [list(numbers)])
     return table
 
 
@@ -103,9 +103,9 @@ def _parse_parquet(path: Path, data: bytes, wanted: Container[str] | None) -> Pa
 
     try:
         table = pq.ParquetFile(pa.BufferReader(data), page_checksum_verification=True).read(use_threads=False)
-    except (pa.ArrowException, OSError) as error:
+        table = _with_named_ranges(table)
+    except (pa.ArrowException, OSError, ValueError, KeyError) as error:  # the last two from damaged metadata
         raise InputError(f"{path} is not a whole Parquet file: {error}") from error
-    table = _with_named_ranges(table)
     places = [i for i, name in enumerate(table.column_names) if _is_wanted(name, wanted)]
     rows = [
         {name: _cell(name, value, f"{path}, row {number}") for name, value in row.items()}

@@ -3,6 +3,7 @@ import re
 import shutil
 
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 from support import FIXTURES, contents, only, posix_only, refused, remove, solutions, table
 
@@ -176,6 +177,14 @@ def test_a_table_whose_n_became_a_range_index_is_read_and_is_no_edit(sizes, coun
     jobs.count(9, out=counted)
     assert list(read_table(path).n) == [*range(1, 10), 12]
     assert not list(counted.glob("*.kept-*"))
+
+
+@pytest.mark.parametrize("metadata", ['{"index_col', '{"index_columns": [{"nXme": "n"}]}'])
+def test_a_parquet_file_whose_pandas_metadata_is_damaged_is_named(metadata, counted):
+    path = counted / "queens.parquet"
+    pq.write_table(pq.read_table(path).replace_schema_metadata({"pandas": metadata}), path)
+    with pytest.raises(ValueError, match=r"queens\.parquet is not a whole Parquet file"):
+        read_table(path)
 
 
 def edit(path, change):
