@@ -55,7 +55,7 @@ class Narrator:
             log.warning("%s", line)
 
     def end(self, tables: Tables, unfinished_sizes: list[int]) -> None:
-        """Those are the sizes that wait for other shards."""
+        """`unfinished_sizes` are those that still wait for other shards."""
         names = [name for name, rows in tables.rows.items() if rows and PIECE_OF_TABLE[name] == self._request.piece]
         if unfinished_sizes:
             count = f"The count of {self._request.piece}s {name_sizes(unfinished_sizes)} is not finished"

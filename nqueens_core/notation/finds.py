@@ -18,7 +18,7 @@ class Find:
     keys: list[str] = field(default_factory=list)  # under which it stands, from the outermost in
     are_squares: bool = False
     fault: str = ""  # why it is not to be read
-    is_presumed: bool = False  # its innermost key is none for a board, so its squares may be no pieces
+    is_presumed: bool = False  # it is not under a key for a board, so its squares may be blocked ones
     advice: str = ""  # for a value that cannot be read because it was never meant as a board
 
     def why_unreadable(self, hints: Hints) -> str:

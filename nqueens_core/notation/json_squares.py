@@ -10,15 +10,15 @@ from nqueens_core.notation.lines import stated_size
 from nqueens_core.notation.two_lists import lengths_differ
 
 
-def whole_number(text: str) -> int | None:
+def number_in(text: str) -> int | None:
     """8 or 8.0"""
     return number(" ".join(split(text)))
 
 
-def take_size(members: Members, is_header: bool = False) -> int | None:
+def take_size(members: Members, is_table_row: bool = False) -> int | None:
     """Takes out the member that gives the size, as 8 or "8x8". Any other value under such a key stays."""
     for key, text in singles_of(members).items():
-        if meaning_of(key, is_header) == "size" and (size := stated_size(text) or whole_number(text)) is not None:
+        if meaning_of(key, is_table_row) == "size" and (size := stated_size(text) or number_in(text)) is not None:
             del members[key]
             return size
     return None
@@ -97,7 +97,7 @@ def _take_columns(members: Members) -> list[Find]:
 
 
 def _is_small_number(text: str) -> bool:
-    return len(text.partition(".")[0]) < 4 and whole_number(text) is not None
+    return len(text.partition(".")[0]) < 4 and number_in(text) is not None
 
 
 def _from_keyed_squares(squares: Members) -> list[Find]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from nqueens_core.notation import Hints
 from nqueens_core.notation.cells import SQUARE, symbols_of
-from nqueens_core.notation.json_squares import has_squares, is_header, take_size, whole_number
+from nqueens_core.notation.json_squares import has_squares, is_header, number_in, take_size
 from nqueens_core.notation.json_text import Members, Value, singles_of
 from nqueens_core.notation.keys import NAME_WORDS, meaning_of, names_axis
 from nqueens_core.notation.lines import is_title
@@ -76,7 +76,7 @@ def _name_among(members: Members) -> str:
     return ""
 
 
-def _keys_for_boards(members: Members, is_table_row: bool) -> list[str]:
+def _keys_for_boards(members: Members, is_table_row: bool) -> set[str]:
     """Any value under one of these is judged, however poor it is."""
     has_rows = any(names_axis(key, "row", is_table_row) for key in members)
 
@@ -87,7 +87,7 @@ def _keys_for_boards(members: Members, is_table_row: bool) -> list[str]:
         is_list = isinstance(value.content, list | tuple)
         return (is_list and key.lower() == "solutions") or _holds_records(value)
 
-    return [key for key, value in members.items() if is_for_a_board(key, value)]
+    return {key for key, value in members.items() if is_for_a_board(key, value)}
 
 
 def _has_a_board_key(value: Value) -> bool:
@@ -134,7 +134,7 @@ def _holds_a_board(value: Value, most_rows: int) -> bool:
 
 def _could_be_a_cell(text: str) -> bool:
     """Of a list of columns, or of a grid."""
-    return whole_number(text) is not None or len(symbols_of([text.lower()])) == 1
+    return number_in(text) is not None or len(symbols_of([text.lower()])) == 1
 
 
 def _reads_as_a_board(text: str, most_rows: int) -> bool:

@@ -13,7 +13,8 @@ from nqueens_core.solving.start import has_a_blocked_line
 if TYPE_CHECKING:
     from nqueens_core.solving.completion import Forecast
 
-# Of the completion search, on the typical core of `Stratum.work`. n=16 with a queen on (0, 7) is 107 million steps.
+# Of the completion search, on the typical core of `Stratum.work`: n=16 with a queen on (0, 7) is 107 million steps, and
+# took 5.9 s.
 SECONDS_A_STEP = 55e-9
 
 
@@ -51,7 +52,7 @@ class Puzzle:
 
     @property
     def seconds_to_search(self) -> float:
-        """Such rooks have a solution. A forecast that has met none has missed the part of the search that counts."""
+        """Rooks that are not ruled out have a solution, so a forecast that has met none says nothing of the time."""
         if self.piece == "rook" and self.forecast.solutions == 0:
             return math.inf
         return self.forecast.steps * SECONDS_A_STEP
